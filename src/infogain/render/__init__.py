@@ -1,0 +1,1 @@
+"""Results as text: terminal, Markdown, LaTeX, HTML and export formats. No arithmetic."""

@@ -1,0 +1,112 @@
+"""Where a table is, and what the user says about reading it."""
+
+import glob
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from infogain.errors import InputError, check_choice, unknown_name
+from infogain.files.examples import EXAMPLES
+
+STANDARD_INPUT = "-"
+_EXAMPLE_PREFIX = "example:"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. What is None is inferred; `read` describes the public options.
+
+    The last five hold column names and say what the caller will do with those columns.
+    Names that the file lacks are passed over.
+    """
+
+    sheet: str | int | None = None
+    encoding: str | None = None
+    header: bool = True
+    na: Sequence[str] | None = None
+    case: Literal["keep", "merge"] | None = None
+    lang: str | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    skip: int | None = None
+
+    categorical: tuple[str, ...] = ()
+    """Used as categories, so that doubtful numbers are text and no error. May be ("all",)."""
+    numeric: tuple[str, ...] = ()
+    """Must be numbers or dates; leading zeros are allowed."""
+    text: tuple[str, ...] = ()
+    """Never read as numbers or dates."""
+    ignore: tuple[str, ...] = ()
+    """Not used, so never the cause of an error. These columns stay in the table."""
+    only: tuple[str, ...] | None = None
+    """If given, all other columns are as those of `ignore`."""
+
+    def __post_init__(self) -> None:
+        for name, choices in (
+            ("case", ("keep", "merge")),
+            ("decimal", (".", ",")),
+            ("date_order", ("dmy", "mdy", "ymd")),
+        ):
+            if (value := getattr(self, name)) is not None:
+                check_choice(name, value, choices)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A path, a folder, a glob, `example:NAME`, or `-` for standard input."""
+
+    location: str | os.PathLike[str]
+    options: ReadOptions = ReadOptions()
+
+
+def source_paths(source: Source) -> list[Path]:
+    """The local files of a source, in reading order. Standard input has none."""
+    location = os.fspath(source.location)
+    if location == STANDARD_INPUT:
+        return []
+    if location.startswith(_EXAMPLE_PREFIX):
+        name = location.removeprefix(_EXAMPLE_PREFIX).removesuffix(".csv")
+        if name not in EXAMPLES:
+            raise unknown_name("example", name, EXAMPLES)
+        return [EXAMPLES[name].path]
+    location = os.path.expanduser(location)
+    if os.path.isdir(location):
+        return _folder_paths(Path(location))
+    if os.path.exists(location):
+        return [Path(location)]
+    if matches := [Path(m) for m in glob.glob(location, recursive=True) if os.path.isfile(m)]:
+        return sorted(matches)
+    if "://" in location:
+        raise InputError(f"{location} is not a local file; download it first")
+    raise InputError(f"no file {'matches' if glob.has_magic(location) else 'named'} {location!r}")
+
+
+def _folder_paths(folder: Path) -> list[Path]:
+    # Spark leaves _SUCCESS and .crc files beside its data, and Excel a lock named ~$book.xlsx.
+    paths = [
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith(("_", ".", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    if not paths:
+        raise InputError(f"the folder {folder} holds no files")
+    return sorted(paths)
+
+
+def match_names(wanted: Iterable[str], names: Sequence[str]) -> set[str]:
+    """The names that are wanted, in any letter case where only one name can be meant."""
+    by_fold: dict[str, list[str]] = {}
+    for name in names:
+        by_fold.setdefault(name.casefold(), []).append(name)
+    matched = set()
+    for name in map(str, wanted):
+        candidates = by_fold.get(name.casefold(), [])
+        if name in candidates:
+            matched.add(name)
+        elif len(candidates) == 1:
+            matched.add(candidates[0])
+    return matched

@@ -1,0 +1,10 @@
+"""The largest inputs that are accepted. docs/limits.md explains each."""
+
+MAX_CLASSES = 10_000
+
+# Files. Frames and arrays are already in memory, and have no such limits.
+MAX_COLUMNS = 100_000
+MAX_CELL_BYTES = 2**20
+# A gzip file or a workbook may always expand to the floor; past it, to this multiple of its size.
+MAX_EXPANSION = 500
+EXPANSION_FLOOR_BYTES = 2**27

@@ -1,0 +1,118 @@
+"""Choose the method that suits each column, and share the work between like columns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from infogain.chance.gamma import score_tail
+from infogain.chance.margins import Floats, Margins, simplest
+from infogain.chance.moments import Tally, column_moments, table_moments, tally
+from infogain.chance.search import Search
+from infogain.chance.shuffles import DRAWS, Shuffles, dealt_rows
+
+
+def chance_levels(
+    classes: Floats, columns: Sequence[Margins], gains: Floats, *, separate: bool
+) -> tuple[Floats, Floats]:
+    """Each column's mean gain in bits under shuffled labels, and how often it reaches `gains`.
+
+    `classes` holds the class totals of the whole table. With `separate`, the missing rows are
+    one more branch; without, the gain is that of the known rows times their share.
+    """
+    means, p_values = np.zeros(len(columns)), np.ones(len(columns))
+    classes = np.sort(np.asarray(classes, dtype=np.float64))
+    classes = classes[classes > 0]
+    if len(classes) < 2:
+        return means, p_values
+    nats = classes.sum() * np.log(2)
+    scores = _less_rounding(np.asarray(gains) * nats, classes.sum())
+    kinds = _alike(columns, separate)
+    table = _Table(classes, [column for column, _ in kinds], separate)
+    for column, members in kinds:
+        means[members], p_values[members] = table.levels_of(column, scores[members])
+    return means / nats, np.where(scores > 0, p_values.clip(0, 1), 1.0)
+
+
+def conditional_chance(
+    strata: Sequence[tuple[Floats, Floats]], gain: float, rows: float
+) -> tuple[float, float]:
+    """Mean and p-value of a conditional gain, when labels are shuffled within each stratum.
+
+    A stratum is its class totals and its group sizes, which count the same rows. The gain is the
+    sum of the strata's gains, each weighted by its share of `rows`.
+    """
+    if not strata:
+        return 0.0, 1.0
+    classes = np.zeros((len(strata), max(len(totals) for totals, _ in strata)))
+    for line, (totals, _) in zip(classes, strata, strict=True):
+        line[: len(totals)] = totals
+    sizes = np.concatenate([sizes for _, sizes in strata]).astype(np.float64)
+    table = np.repeat(np.arange(len(strata)), [len(sizes) for _, sizes in strata])
+    filled, table = np.unique(table[sizes > 0], return_inverse=True)
+    classes, sizes = classes[filled], sizes[sizes > 0]
+    if not len(sizes):
+        return 0.0, 1.0
+    means, variances = table_moments(
+        Tally(classes, np.ones_like(classes)), Tally(sizes, np.ones_like(sizes)), table
+    )
+    nats = rows * np.log(2)
+    score = _less_rounding(np.array(gain * nats), rows)
+    p_value = score_tail(score, means.sum(), variances.sum()) if score > 0 else 1.0
+    return float(means.sum() / nats), float(p_value)
+
+
+def _less_rounding(scores: Floats, rows: float) -> Floats:
+    """Lower the scores a little, so that a shuffle which ties with one counts as reaching it."""
+    return scores * (1 - 1e-9) - 1e-9 - 1e-13 * rows
+
+
+def _alike(columns: Sequence[Margins], separate: bool) -> list[tuple[Margins, list[int]]]:
+    """The distinct standard forms of the columns, each with the places of those that have it."""
+    equal: dict[object, list[int]] = {}
+    for place, column in enumerate(columns):
+        equal.setdefault(column.key(), []).append(place)
+    kinds: dict[object, tuple[Margins, list[int]]] = {}
+    for places in equal.values():
+        column = simplest(columns[places[0]], separate)
+        if column.ordered or len(column.sizes) > 1:
+            kinds.setdefault(column.key(), (column, []))[1].extend(places)
+    return list(kinds.values())
+
+
+class _Table:
+    """What the columns of one table have in common, computed when first needed."""
+
+    def __init__(self, classes: Floats, columns: list[Margins], separate: bool) -> None:
+        self.classes, self.columns, self.separate = classes, columns, separate
+        self.tally = tally(classes)
+
+    def levels_of(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
+        if not self._is_small(column):
+            return self._approximated(column, scores)
+        shuffled = np.sort(self._shuffles.scores(column, self.separate))
+        reached = DRAWS - np.searchsorted(shuffled, scores)
+        p_values = (reached + 1) / (DRAWS + 1)
+        if column.ordered and reached.all():
+            return float(shuffled.mean()), p_values
+        mean, smooth = self._approximated(column, scores)
+        p_values = np.where(reached > 0, p_values, np.minimum(p_values, smooth))
+        return float(shuffled.mean()) if column.ordered else mean, p_values
+
+    def _is_small(self, column: Margins) -> bool:
+        rows = dealt_rows(column)
+        return rows * len(self.classes) <= 512
+
+    def _approximated(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
+        if column.ordered:
+            return self._search.levels_of(column, scores, self.separate)
+        mean, variance = column_moments(self.tally, column.sizes, column.missing)
+        return mean, score_tail(scores, mean, variance)
+
+    @cached_property
+    def _shuffles(self) -> Shuffles:
+        return Shuffles(self.classes, max(map(dealt_rows, filter(self._is_small, self.columns))))
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.tally, self.classes.sum())

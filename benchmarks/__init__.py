@@ -1,0 +1,1 @@
+"""Times infogain beside its peers: `python -m benchmarks --list`."""

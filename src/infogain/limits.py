@@ -5,6 +5,9 @@ MAX_CLASSES = 10_000
 # Files. Frames and arrays are already in memory, and have no such limits.
 MAX_COLUMNS = 100_000
 MAX_CELL_BYTES = 2**20
+MAX_LINE_BYTES = 2**26
+# A column with more different words than this is not searched for variants of their spelling.
+MAX_SPELLINGS = 50_000
 # A gzip file or a workbook may always expand to the floor; past it, to this multiple of its size.
 MAX_EXPANSION = 500
 EXPANSION_FLOOR_BYTES = 2**27

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from infogain.errors import InputError
+from infogain.files.content import check_expansion, check_width
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
@@ -37,10 +38,13 @@ def is_arff(text: str) -> bool:
     return re.match(r"(?:\s++|%.*+)*+@(?:relation|attribute)\s", text, re.IGNORECASE) is not None
 
 
-def read_arff(text: str) -> pl.DataFrame:
+def read_arff(text: str, stored_bytes: int) -> pl.DataFrame:
     """The table, with nominal attributes as enums in their declared order."""
     lines = enumerate(text.split("\n"), start=1)
     attributes = _read_declarations(lines)
+    check_width(len(attributes))
+    # Sparse rows are filled up with zeros.
+    check_expansion(8 * len(attributes) * text.count("{"), stored_bytes)
     omitted = [attribute.omitted for attribute in attributes]
     rows = {number: row for number, line in lines if (row := _read_row(line, number, omitted))}
     cells = zip(*rows.values(), strict=True) if rows else [()] * len(attributes)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from infogain.errors import InputError, check_choice, unknown_name
+from infogain.errors import InputError, check_choice, check_whole, unknown_name
 from infogain.files.examples import EXAMPLES
 
 STANDARD_INPUT = "-"
@@ -52,6 +52,8 @@ class ReadOptions:
         ):
             if (value := getattr(self, name)) is not None:
                 check_choice(name, value, choices)
+        if self.skip is not None:
+            check_whole("skip", self.skip, 0)
 
 
 @dataclass(frozen=True)

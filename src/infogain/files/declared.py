@@ -1,0 +1,90 @@
+"""One table from files that declare their kinds: Parquet and ARFF."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import polars as pl
+
+from infogain.errors import InputError
+from infogain.files import numbers
+from infogain.files.content import Content, blaming, check_width
+from infogain.files.source import ReadOptions, match_names
+
+
+def is_parquet(head: bytes) -> bool:
+    # A header such as PAR1,PAR2 starts the same way.
+    return head.startswith(b"PAR1") and (head[4:5] == b"\x15" or b"\0" in head[:200])
+
+
+def scan_parquet(content: Content) -> pl.LazyFrame:
+    with _parquet_errors():
+        rows = pl.scan_parquet(content.path_or_bytes(), glob=False, hive_partitioning=False)
+        check_width(len(rows.collect_schema()))
+    return rows
+
+
+@contextmanager
+def _parquet_errors() -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(f"the Parquet data is damaged or cut short ({cause})") from error
+
+
+def row_bytes(schema: pl.Schema) -> int:
+    """Roughly what one row takes in memory."""
+    return max(1, sum(32 if dtype in (pl.String, pl.Binary) else 8 for dtype in schema.values()))
+
+
+class DeclaredTable:
+    """With no `size`, each file is one block."""
+
+    notes: Sequence[str] = ()
+
+    def __init__(
+        self, files: Sequence[tuple[Content, pl.LazyFrame]], options: ReadOptions, size: int | None
+    ) -> None:
+        self._files, self._options, self._size = files, options, size
+        self.rows = 0
+        self.schema = files[0][1].collect_schema()
+        unused = match_names(options.ignore, self.schema.names())
+        if options.only is not None:
+            unused |= set(self.schema) - match_names(options.only, self.schema.names())
+        for content, rows in files:
+            with blaming(content.name), _parquet_errors():
+                self.rows += rows.select(pl.len()).collect().item()
+                for name, dtype in rows.collect_schema().items():
+                    self.schema[name] = self._common_type(name, dtype, name in unused)
+
+    def _common_type(self, name: str, dtype: pl.DataType, unused: bool) -> pl.DataType:
+        so_far = self.schema[name]
+        pair = (so_far, dtype)
+        if so_far == dtype or pl.Null in pair:
+            return dtype if so_far == pl.Null else so_far
+        if all(one.is_numeric() for one in pair) or all(one == pl.Datetime for one in pair):
+            frames = [pl.DataFrame(schema={"column": one}) for one in pair]
+            return pl.concat(frames, how="vertical_relaxed").dtypes[0]
+        if unused or all(one in (pl.String, pl.Categorical, pl.Enum) for one in pair):
+            return pl.String()
+        raise InputError(f"column {name!r} is {dtype} here, but {so_far} in the files before")
+
+    def blocks(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
+        for content, rows in self._files:
+            position = {name: index for index, name in enumerate(rows.collect_schema())}
+            values = rows.select(self._values(name, pl.nth(position[name])) for name in names)
+            with blaming(content.name), _parquet_errors():
+                if self._size is None:
+                    yield values.collect()
+                else:
+                    height = max(1, self._size // row_bytes(self.schema))
+                    yield from filter(len, values.collect_batches(chunk_size=height))
+
+    def _values(self, name: str, stored: pl.Expr) -> pl.Expr:
+        dtype, na = self.schema[name], self._options.na
+        values = stored.cast(dtype)
+        if dtype.is_numeric():
+            return numbers.without_markers(values, dtype, na)
+        if na and dtype in (pl.String, pl.Categorical, pl.Enum):
+            return pl.when(~values.cast(pl.String).is_in(list(na))).then(values)
+        return values

@@ -1,0 +1,172 @@
+"""Decide from the findings on all rows whether a column holds numbers, dates or text."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from infogain.errors import InputError
+from infogain.files import dates, numbers, spelling
+from infogain.files.source import ReadOptions
+from infogain.files.survey import NUMBER_FORMS, Findings, Sighting
+
+_OR_CATEGORICAL = "or name the column in categorical= (--categorical)"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """How the cells of one column become values."""
+
+    dtype: pl.DataType = field(default_factory=pl.String)
+    parse: Callable[[pl.Expr], pl.Expr] = lambda cells: cells
+    note: str | None = None
+    """What was inferred; columns with the same note are reported together."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the whole table says about each of its columns."""
+
+    options: ReadOptions
+    files: Sequence[str]
+    separator: str
+    proven_marks: set[str]
+
+    def error(self, sighting: Sighting, name: str, problem: str) -> InputError:
+        cell = repr(sighting.cell[:60]) if sighting.cell else "a number"
+        place = f"{self.files[sighting.file]}: line {sighting.line}"
+        return InputError(f"{place} has {cell} in column {name!r}, {problem}")
+
+
+def proven_mark(found: Findings) -> str | None:
+    marks = [mark for mark in ".," if found.counts[mark]]
+    return marks[0] if len(marks) == 1 and not found.counts["word"] else None
+
+
+def decide(name: str, found: Findings, context: Context, *, numeric: bool) -> Kind:
+    """The kind of a column. `numeric` rules out text."""
+    counts = found.counts
+    is_date = counts["date"] > found.numbers
+    values = counts["date"] if is_date else found.numbers
+    stray_forms = ["word", *(NUMBER_FORMS if is_date else ["date"])]
+    strays = sum(counts[form] for form in stray_forms)
+    if not numeric:
+        if not values:
+            return text_kind(found, context.options)
+        if not is_date and _are_codes(found):
+            return Kind(note="codes kept as text" if not strays else None)
+    if not strays:
+        return (_date_kind if is_date else _number_kind)(name, found, context)
+
+    stray = min(found.first[form] for form in stray_forms if counts[form])
+    if numeric or _is_measurement(found, values, strays) or _files_disagree(found):
+        advice = f"correct it, or if it means missing say na= (--na {_shell_word(stray.cell)})"
+        problem = f"which {'must hold' if numeric else 'otherwise holds'} "
+        problem += f"{'dates' if is_date else 'numbers'}; {advice}"
+        raise context.error(stray, name, problem if numeric else f"{problem}, {_OR_CATEGORICAL}")
+    text = text_kind(found, context.options)
+    note = f"text because of {stray.cell[:30]!r} (line {stray.line})" if values > strays else None
+    return Kind(parse=text.parse, note=text.note or note)
+
+
+def text_kind(found: Findings, options: ReadOptions) -> Kind:
+    merged = spelling.merges(found.spellings or {}, always=options.case == "merge")
+    if not merged:
+        return Kind()
+    variant, usual = next(iter(merged.items()))
+    more = f" and {len(merged) - 1} more" if len(merged) > 1 else ""
+    return Kind(
+        parse=lambda cells: cells.replace(merged), note=f"merged {variant!r} into {usual!r}{more}"
+    )
+
+
+def _shell_word(cell: str) -> str:
+    return shlex.quote(cell) if cell.isprintable() and len(cell) <= 60 else "WORD"
+
+
+def _are_codes(found: Findings) -> bool:
+    """Whether reading the cells as numbers would lose leading zeros or last digits."""
+    counts = found.counts
+    if counts["whole"] + counts["huge"] == found.numbers and not counts["percent"]:
+        return bool(counts["padded"] or counts["huge"])
+    return 20 * counts["padded"] > found.numbers
+
+
+def _is_measurement(found: Findings, values: int, strays: int) -> bool:
+    if values >= 19 * strays:
+        return True
+    # Under twenty rows one slip is already more than 5%. Decimals are seldom categories.
+    decimals = any(found.counts[form] for form in (".", ",", ".?", ",?"))
+    return (strays == 1 and values >= 7) or (decimals and values >= 3 * strays)
+
+
+def _files_disagree(found: Findings) -> bool:
+    """Whether the column holds only words in one file, and none in another."""
+    files = [forms - {"marker"} for forms in found.forms_by_file.values()]
+    return {"word"} in files and any(forms and "word" not in forms for forms in files)
+
+
+def _number_kind(name: str, found: Findings, context: Context) -> Kind:
+    counts = found.counts
+    mark = _decimal_mark(name, found, context)
+    if counts["percent"] and counts["bare"]:
+        rarer = min(("percent", "bare"), key=counts.__getitem__)
+        problem = f"where only some numbers have a percent sign; correct it, {_OR_CATEGORICAL}"
+        raise context.error(found.first[rarer], name, problem)
+    real = any(counts[trait] for trait in ("huge", "real", "percent", f"{mark}fraction"))
+    dtype = pl.Float64() if real or not found.numbers else pl.Int64()
+
+    def parse(cells: pl.Expr) -> pl.Expr:
+        decorated, percent = bool(counts["decorated"]), bool(counts["percent"])
+        return numbers.parse_numbers(cells, dtype, mark, decorated=decorated, percent=percent)
+
+    if counts["percent"]:
+        return Kind(dtype, parse, "percentages as fractions")
+    if counts[",?" if mark == "." else ".?"]:
+        return Kind(dtype, parse, "thousands separators")
+    inferred = mark == "," and counts[",fraction"] and not context.options.decimal
+    return Kind(dtype, parse, "decimal commas" if inferred else None)
+
+
+def _decimal_mark(name: str, found: Findings, context: Context) -> str:
+    counts = found.counts
+    proven = sorted((mark for mark in ".," if counts[mark]), key=lambda mark: -counts[mark])
+    if mark := context.options.decimal or next(iter(proven), None):
+        if others := [other for other in proven if other != mark]:
+            problem = f"where the decimal mark is {mark!r}; correct it, {_OR_CATEGORICAL}"
+            raise context.error(found.first[others[0]], name, problem)
+        return mark
+    doubtful = [form for form in (",?", ".?") if counts[form]]
+    if not doubtful:
+        return "."
+    # The other columns may settle it, and so may the habits of those who use this separator.
+    marks = set(context.proven_marks)
+    if context.separator == "," or (context.separator != ";" and doubtful == [".?"]):
+        marks.add(".")
+    if len(marks) == 1:
+        return marks.pop()
+    problem = "which can be read two ways; name the decimal mark with decimal= (--decimal . or ,)"
+    raise context.error(found.first[doubtful[0]], name, problem)
+
+
+def _date_kind(name: str, found: Findings, context: Context) -> Kind:
+    counts, given = found.counts, context.options.date_order
+    candidates = [given] if given else dates.ORDERS
+    orders = [order for order in candidates if not counts[f"not {order}"]]
+    if not orders:
+        order = min(candidates, key=lambda order: counts[f"not {order}"])
+        problem = f"where dates are in the order {order}; correct it, {_OR_CATEGORICAL}"
+        raise context.error(found.first[f"not {order}"], name, problem)
+    if len(orders) > 1 and counts["order matters"]:
+        problem = (
+            f"which can be read two ways; say date_order= (--date-order {' or '.join(orders)})"
+        )
+        raise context.error(found.first["order matters"], name, problem)
+    dtype = pl.Datetime("us") if counts["timed"] else pl.Date()
+
+    def parse(cells: pl.Expr) -> pl.Expr:
+        return cells.map_batches(lambda text: dates.parse_dates(text, orders[0], dtype), dtype)
+
+    inferred = counts["order matters"] and not given
+    return Kind(dtype, parse, f"dates in the order {orders[0]}" if inferred else None)

@@ -1,0 +1,211 @@
+"""Where the table starts in a sheet of cells, and what its columns are called."""
+
+import itertools
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from infogain.errors import InputError
+from infogain.files.content import check_width
+from infogain.files.source import ReadOptions
+
+HEAD_ROWS = 200
+PADDING = " \t\n\r\0\x1a\xa0\u3000\u200b\ufeff"
+
+_NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?")
+_MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:?|-:")
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|[合总總小][计計]|总和)[:：]?", re.I)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[int]:
+        return [position for position, cell in enumerate(self.cells) if cell]
+
+
+class Block(NamedTuple):
+    """Some rows, in columns called "0", "1", ..., and the line on which each row starts."""
+
+    cells: pl.DataFrame
+    lines: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    unnamed: set[str]
+    """Names that are not in the file. Such a column is left out if it is empty."""
+    head: list[Row]
+    """The first rows of data."""
+    first_line: int
+    notes: list[str]
+
+
+class Grid(Protocol):
+    """A file whose cells are text of undeclared kinds."""
+
+    layout: Layout
+    separator: str
+
+    def blocks(self, size: int, expected: Mapping[str, pl.DataType]) -> Iterator[Block]:
+        """The data rows as text. A column may come as its `expected` type if it fits that."""
+
+
+def find_layout(rows: list[Row], options: ReadOptions, *, row_names: bool = False) -> Layout:
+    """Lay out a table from its first rows that are not blank.
+
+    With `row_names`, the header may lack a cell for the first column, as R and pandas print it.
+    """
+    if not rows:
+        raise InputError("it is empty")
+    check_width(max(len(row.cells) for row in rows))
+    start = 0 if options.skip is not None else _count_titles(rows, options.header)
+    top, below = rows[start], rows[start + 1 :]
+    notes = [f"the table starts at line {top.line}"] if start else []
+    if not options.header:
+        margin = min(row.filled[0] for row in rows[start:])
+        names = unique_names([""] * len(top.cells), margin, keep_first=False)
+        return Layout(names, set(names), rows[start:], top.line, notes)
+
+    if below and all(_MARKDOWN_RULE.fullmatch(cell) for cell in below[0].cells if cell):
+        first_line, below = below[0].line + 1, below[1:]
+    else:
+        first_line = top.line + 1
+    written = ["", *top.cells] if row_names and _lacks_first_name(top, below) else top.cells
+    if options.skip is None and _looks_like_data(top, below):
+        raise InputError(
+            f"line {top.line} looks like data, not column names; say header=False (--no-header) "
+            f"if it is data, or skip={top.line - 1} (--skip {top.line - 1}) if it is the header"
+        )
+    margin = min(row.filled[0] for row in [Row(0, written), *below])
+    names = unique_names(written, margin, keep_first=True)
+    pairs = list(zip(written, names, strict=True))
+    renamed = [name for cell, name in pairs if cell and name != tidy_name(cell)]
+    if renamed:
+        notes.append(f"repeated names became {listed(renamed)}")
+    return Layout(names, {name for cell, name in pairs if not cell}, below, first_line, notes)
+
+
+def tidy_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip(PADDING))
+
+
+def unique_names(written: Sequence[str], margin: int = 0, *, keep_first: bool = True) -> list[str]:
+    """Number the empty and the repeated names. `margin` empty columns precede the table."""
+    names = [tidy_name(name) for name in written]
+    taken, seen = set(names), Counter[str]()
+    for position, name in enumerate(names):
+        if not name and keep_first and position == margin:
+            continue
+        base = name or f"x{position - margin}"
+        seen[base] += 1
+        if name and seen[base] == 1:
+            continue
+        candidate = base
+        while candidate in taken:
+            seen[base] = max(seen[base], 2)
+            candidate = f"{base}_{seen[base]}"
+            seen[base] += candidate in taken
+        names[position] = candidate
+        taken.add(candidate)
+    return names
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(repr, names[:most])) + more
+
+
+def check_not_totals(last: Row, layout: Layout) -> None:
+    """Refuse a last row that sums up the others: it would count as one more example."""
+    label, *figures = [cell for cell in last.cells if cell] or [""]
+    if not (_TOTAL.fullmatch(label) and figures and all(map(_NUMBER.fullmatch, figures))):
+        return
+    if not any(label in row.cells for row in layout.head if row.line != last.line):
+        raise InputError(f"line {last.line} holds totals ({label!r}), not data; delete that row")
+
+
+def _count_titles(rows: list[Row], header: bool) -> int:
+    """How many rows hold titles, comments, export details or names of groups of columns."""
+    body = rows[len(rows) // 2 :]
+    width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    used = sorted({position for row in body for position in row.filled})
+    if len(used) < 2:
+        return 0
+    for index, (row, following) in enumerate(itertools.pairwise(rows)):
+        filled = row.filled
+        if header and row.cells[0].startswith("#") and len(row.cells) != width:
+            continue
+        if len(filled) >= len(used) or filled == used[1:]:
+            return index
+        if header and len(filled) > 1:
+            sparse = len(filled) <= 2 and len(used) > 3
+            # Details stand apart from the table, or right above its true header.
+            if not any(
+                (after.line > before.line + 1 and len(after.filled) > len(before.filled))
+                or _looks_like_names(after, rows[index + step + 2 :])
+                for step, (before, after) in enumerate(
+                    itertools.pairwise(rows[index : index + 12] if sparse else [row, following])
+                )
+                if len(before.filled) < len(used)
+            ):
+                return index
+        elif not header and (len(filled) > 1 or (len(row.cells) == width and filled != used[:1])):
+            return index
+    return len(rows) - 1 if len(rows[-1].filled) > len(rows[0].filled) else 0
+
+
+def _columns(top: Row, below: list[Row]) -> Iterator[tuple[str, list[str]]]:
+    """Each cell of a row, with the known values under it."""
+    rows = [row.cells for row in below if len(row.cells) == len(top.cells)]
+    for cell, *under in zip(top.cells, *rows, strict=True):
+        if values := [value for value in under if value not in ("", "?", "NA")]:
+            yield cell, values
+
+
+def _is_patterned(values: list[str]) -> bool:
+    """Whether the values are numbers or repeat, so that a name stands out from them."""
+    return all(map(_NUMBER.fullmatch, values)) or 2 * len(set(values)) <= len(values)
+
+
+def _fits(cell: str, values: list[str]) -> bool:
+    return cell in values or all(map(_NUMBER.fullmatch, [cell, *values]))
+
+
+def _looks_like_names(row: Row, below: list[Row]) -> bool:
+    columns = list(_columns(row, below))
+    if any(not cell or _fits(cell, values) for cell, values in columns[1:]):
+        return False
+    return sum(_is_patterned(values) for _, values in columns) >= 2
+
+
+def _looks_like_data(row: Row, below: list[Row]) -> bool:
+    columns = [
+        (cell, values)
+        for cell, values in _columns(row, below)
+        if cell not in ("", "?", "NA") and _is_patterned(values)
+    ]
+    fitting = [cell for cell, values in columns if _fits(cell, values)]
+    if len(fitting) < 2 or 4 * len(fitting) < 3 * len(columns):
+        return False
+    if all(re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell) for cell in fitting):
+        # Positions, years and wavelengths serve as names, and they ascend.
+        ascending = all(a < b for a, b in itertools.pairwise(map(float, fitting)))
+        return not ascending and len(fitting) == len(columns)
+    return not all(map(_NUMBER.fullmatch, fitting)) or len(fitting) == len(columns)
+
+
+def _lacks_first_name(top: Row, below: list[Row]) -> bool:
+    one_longer = all(len(row.cells) == len(top.cells) + 1 for row in below)
+    distinct = len({row.cells[0] for row in below}) == len(below) > 1
+    return one_longer and distinct and any(row.cells[-1] for row in below)

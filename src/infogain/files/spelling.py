@@ -1,0 +1,48 @@
+"""Which spellings in a column are one value: sunny, Sunny and SUNNY, but not AA, Aa and aa."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+# Only cells like these can be spellings of a word.
+WORD_LIKE = r"^[\p{Lu}\p{Ll}][\p{L}\p{M} _'’-]*[.。]?$"
+
+_SHORT_WORDS = {"no", "ok", "on", "up", "hi", "lo", "ja", "si", "sí", "да"}
+# Genotypes such as AaBb, and ratings such as Aaa.
+_DOUBLED_LETTERS = re.compile(r"(?:(.)\1++)++")
+
+
+def merges(counts: Mapping[str, int], *, always: bool) -> dict[str, str]:
+    """Map each spelling to the commonest one of its value; of equals, to the first."""
+    groups: dict[str, list[str]] = {}
+    for spelling in counts:
+        groups.setdefault(_plain(spelling).casefold(), []).append(spelling)
+    variants = {word: group for word, group in groups.items() if len(group) > 1}
+    if not always:
+        # A column that holds both aBc and abc is one of codes, whatever else it holds.
+        if not all(_is_usual(_plain(s)) for group in variants.values() for s in group):
+            return {}
+        variants = {word: group for word, group in variants.items() if _is_word(word)}
+    merged = {}
+    for group in variants.values():
+        usual = max(group, key=counts.__getitem__)
+        merged.update({spelling: usual for spelling in group if spelling != usual})
+    return merged
+
+
+def _plain(spelling: str) -> str:
+    """Without full-width letters and a closing full stop."""
+    return unicodedata.normalize("NFKC", spelling).rstrip(".。")
+
+
+def _is_usual(spelling: str) -> bool:
+    words = re.split("[ _-]", spelling)
+    return all(
+        word in (word.lower(), word.upper(), word.capitalize(), word.title()) for word in words
+    )
+
+
+def _is_word(word: str) -> bool:
+    if len(word) <= 2:
+        return word in _SHORT_WORDS
+    return not _DOUBLED_LETTERS.fullmatch(word) and re.search(r"[aeiouy]|[^\0-~]", word) is not None

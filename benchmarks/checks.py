@@ -33,7 +33,7 @@ def same_best_split(table: Table, root: Callable[[Any], tuple[int, float]]) -> C
     def holds(ranking: Any, stump: Any) -> bool:
         index, threshold = root(stump)
         x = table.columns()[f"x{index}"]
-        if ranking[0].feature != f"x{index}":
+        if not close(ranking[f"x{index}"].gain, ranking[0].gain):  # columns may tie
             return False
         if np.isnan(x).any():  # it fills the holes in, so its gain is another quantity
             return True
@@ -54,9 +54,14 @@ def as_accurate(ours: Any, theirs: Any, table: Table, points: float) -> bool:
 
 def similar_tree(table: Table, points: float) -> Check:
     def holds(tree: Any, grown: Any) -> bool:
-        return as_accurate(tree.predict(table.X), grown.predict(), table, points)
+        return as_accurate(tree.predict(table.X), grown.predict(table), table, points)
 
     return Check(f"accuracy within {points:g}%", holds)
+
+
+def as_good_on(unseen: Table) -> Check:
+    """For a peer that bins or has another loss, and so fits the training rows' noise otherwise."""
+    return similar_tree(unseen, 1)._replace(text="accuracy on new rows within 1%")
 
 
 def same_size_tree(table: Table, leaves: Callable[[Any], int]) -> Check:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -83,20 +83,24 @@ def presorted(table: Table) -> Table:
     return Table(X, table.y[order])
 
 
-def wide(rows: int) -> Table:
+def wide(rows: int, seed: int = 0) -> Table:
     """As many cells as the reference table of that many rows, in 2,000 columns."""
-    return reference(max(rows // 100, 500), 2000)
+    return reference(max(rows // 100, 500), 2000, seed=seed)
 
 
-VARIANTS: dict[str, Callable[[int], Table]] = {
-    "10-classes": lambda rows: reference(rows, classes=10),
-    "missing": lambda rows: with_holes(reference(rows), 0.1),
-    "weights": lambda rows: with_weights(reference(rows), whole=True),
-    "row-major": lambda rows: replace(t := reference(rows), X=np.ascontiguousarray(t.X)),
-    "pandas": lambda rows: replace(t := reference(rows), X=t.polars().to_pandas()),
-    "polars": lambda rows: replace(t := reference(rows), X=t.polars()),
-    "skewed": lambda rows: skewed(reference(rows)),
-    "sorted": lambda rows: presorted(reference(rows)),
+def _altered(change: Callable[[Table], Table]) -> Callable[..., Table]:
+    return lambda rows, seed=0: change(reference(rows, seed=seed))
+
+
+VARIANTS: dict[str, Callable[..., Table]] = {
+    "10-classes": partial(reference, classes=10),
+    "missing": _altered(partial(with_holes, share=0.1)),
+    "weights": _altered(partial(with_weights, whole=True)),
+    "row-major": _altered(lambda table: replace(table, X=np.ascontiguousarray(table.X))),
+    "pandas": _altered(lambda table: replace(table, X=table.polars().to_pandas())),
+    "polars": _altered(lambda table: replace(table, X=table.polars())),
+    "skewed": _altered(skewed),
+    "sorted": _altered(presorted),
     "wide": wide,
 }
 
@@ -191,9 +195,9 @@ def cached(name: str, write: Callable[[Path], object]) -> Path:
     path = CACHE / name
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = CACHE / f"partial-{os.getpid()}-{path.name}"
-        write(partial)
-        partial.replace(path)
+        unfinished = CACHE / f"partial-{os.getpid()}-{path.name}"
+        write(unfinished)
+        unfinished.replace(path)
     return path
 
 

@@ -130,7 +130,7 @@ TREE = Rival(
     "scikit-learn",
     partial(scikit_learn, depth=8),
     "accuracy within 0.1%",
-    lambda ours, grown, table: _as_accurate(ours, grown.predict(), table),
+    lambda ours, grown, table: _as_accurate(ours, grown.predict(table), table),
     most_rows=100_000,
 )
 PREDICT = Rival(

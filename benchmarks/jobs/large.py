@@ -112,10 +112,10 @@ def cluster(scale: float) -> Iterator[Row]:
     import dask.dataframe as dd
 
     folder = data.parquet_folder(data.reference, rows := scaled(ROWS, scale), files=10)
-    first, shape = _first_file(folder), f"{10 * rows:,} × 20"
+    shape = f"{10 * rows:,} × 20"
     with local_cluster(), spark.session(WORKERS) as session:
-        warm_up = _first_file(data.parquet_folder(data.reference, scaled(20_000, scale), files=1))
-        spark.tree(session, warm_up, 8, warm_up)
+        warm_up = data.parquet_folder(data.reference, scaled(20_000, scale), files=1)
+        spark.tree(session, warm_up, 8)
 
         def same_column(ranking, stump) -> bool:
             splits = [(score.feature, score.threshold, score.gain) for score in ranking]
@@ -123,14 +123,14 @@ def cluster(scale: float) -> Iterator[Row]:
             return ranking[0].feature == f"x{best}" and _recounts(folder, splits)
 
         same = Check(f"best column; {RECOUNTED}", same_column)
-        stump = partial(spark.tree, session, folder, 1, first)
+        stump = partial(spark.tree, session, folder, 1)
         yield from compare(
             f"rank, {shape}",
             lambda: ig.rank(dd.read_parquet(folder), "y"),
             Peer("Spark MLlib, one split (32 bins)", stump, same, faster(5)),
         )
-        similar = checks.similar_tree(data.reference(rows), 1)
-        deep = partial(spark.tree, session, folder, 8, first)
+        similar = checks.as_good_on(data.reference(scaled(100_000, scale), seed=10))
+        deep = partial(spark.tree, session, folder, 8)
         yield from compare(
             f"tree, depth 8, {shape}",
             lambda: ig.grow(dd.read_parquet(folder), "y", max_depth=8, **ENTROPY_TREE),

@@ -31,31 +31,29 @@ def ydf(table: Table, depth: int | None, target: Target) -> Peer:
     return Peer("YDF", partial(peers.ydf_cart, table, depth), checks.similar_tree(table, 1), target)
 
 
-def xgboost(table: Table, target: Target) -> Peer:
-    call = partial(peers.xgboost_exact, table, 8)
-    return Peer("XGBoost exact", call, checks.similar_tree(table, 1), target)
-
-
-def lightgbm(table: Table, target: Target) -> Peer:
-    call = partial(peers.lightgbm_binned, table, 8)
-    return Peer("LightGBM (approximate)", call, checks.similar_tree(table, 1), target)
+def boosters(table: Table, unseen: Table, share: float) -> list[Peer]:
+    """XGBoost and LightGBM at depth 8, with that share of their target ratios."""
+    exact = partial(peers.xgboost_exact, table, 8)
+    binned = partial(peers.lightgbm_binned, table, 8)
+    if table.n_classes > 2:  # they would grow a tree for each class, which is another model
+        many = Peer("LightGBM (a tree for each class)", binned, target=faster(3 * share))
+        return [ydf(table, 8, faster(8 * share)), many]
+    return [
+        Peer("XGBoost exact", exact, checks.as_good_on(unseen), faster(8 * share)),
+        Peer("LightGBM (approximate)", binned, checks.as_good_on(unseen), faster(3 * share)),
+    ]
 
 
 def depth_8(scale: float) -> Iterator[Row]:
     table = data.reference(rows := scaled(ROWS, scale))
-    exact = xgboost(table, faster(8)), ydf(table, 8, faster(8)), scikit_learn(rows, 8, 8)
-    return compare(f"{table.shape}, depth 8", grow(table, 8), *exact, lightgbm(table, faster(3)))
+    fastest = boosters(table, data.reference(rows, seed=1), share=1)
+    others = ydf(table, 8, faster(8)), scikit_learn(rows, 8, 8)
+    return compare(f"{table.shape}, depth 8", grow(table, 8), *fastest, *others)
 
 
 def variant(name: str, scale: float) -> Iterator[Row]:
-    table = data.VARIANTS[name](scaled(ROWS, scale))
-    approximate = lightgbm(table, faster(1.5))
-    if table.n_classes == 2:
-        exact = xgboost(table, faster(4))
-    else:  # the boosters would grow a tree for each class
-        exact = ydf(table, 8, faster(4))
-        approximate = replace(approximate, name="LightGBM (a tree for each class)")
-    return compare(table.shape, grow(table, 8), exact, approximate)
+    table, unseen = (data.VARIANTS[name](scaled(ROWS, scale), seed=seed) for seed in (0, 1))
+    return compare(table.shape, grow(table, 8), *boosters(table, unseen, share=0.5))
 
 
 def grown_out(scale: float) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks.data import Table
 from benchmarks.peers.trees import Grown
 
 
@@ -28,21 +29,19 @@ def session(cores: int) -> Iterator[Any]:
         yield spark
 
 
-def tree(spark: Any, path: Path, depth: int, checked_on: Path) -> Grown:
-    """With its default 32 bins a column. The result predicts the rows of the file `checked_on`."""
+def tree(spark: Any, path: Path, depth: int) -> Grown:
+    """With its default of 32 bins a column."""
     from pyspark.ml.classification import DecisionTreeClassifier
     from pyspark.ml.feature import VectorAssembler
 
-    def read(source: Path) -> Any:
-        frame = spark.read.parquet(str(source))
-        return VectorAssembler(inputCols=frame.columns[:-1], outputCol="features").transform(frame)
-
+    frame = spark.read.parquet(str(path))
+    assemble = VectorAssembler(inputCols=frame.columns[:-1], outputCol="features").transform
     # Declaring the classes spares it a pass over the labels.
-    frame = read(path).withMetadata("y", {"ml_attr": {"type": "nominal", "num_vals": 2}})
+    frame = assemble(frame).withMetadata("y", {"ml_attr": {"type": "nominal", "num_vals": 2}})
     model = DecisionTreeClassifier(labelCol="y", impurity="entropy", maxDepth=depth).fit(frame)
 
-    def predict() -> Any:
-        predicted = model.transform(read(checked_on).coalesce(1)).select("prediction")
-        return predicted.toArrow()["prediction"].to_numpy()
+    def predict(new: Table) -> Any:
+        predicted = model.transform(assemble(spark.createDataFrame(new.polars().to_arrow())))
+        return predicted.select("prediction").toArrow()["prediction"].to_numpy()
 
     return Grown(predict, model)

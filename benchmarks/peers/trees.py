@@ -15,14 +15,14 @@ from benchmarks.data import Table
 class Grown:
     """What the checks ask of a peer's tree; nothing here is computed while it is timed."""
 
-    predict: Callable[[], np.ndarray]  # the classes of the training rows
+    predict: Callable[[Table], np.ndarray]
     model: Any
 
 
 def scikit_learn(table: Table, depth: int | None) -> Grown:
     model = DecisionTreeClassifier(criterion="entropy", max_depth=depth, random_state=0)
     model.fit(table.X, table.y, sample_weight=table.weights)
-    return Grown(lambda: model.predict(table.X), model)
+    return Grown(lambda new: model.predict(new.X), model)
 
 
 def ydf_cart(table: Table, depth: int | None) -> Grown:
@@ -42,7 +42,7 @@ def ydf_cart(table: Table, depth: int | None) -> Grown:
         min_vocab_frequency=1,
     )
     model = learner.train(columns, verbose=0)
-    return Grown(lambda: model.predict_class(columns).astype(int), model)
+    return Grown(lambda new: model.predict_class(new.columns()).astype(int), model)
 
 
 def xgboost_exact(table: Table, depth: int) -> Grown:
@@ -60,7 +60,7 @@ def xgboost_exact(table: Table, depth: int) -> Grown:
     }
     matrix = xgboost.DMatrix(table.X, table.y, weight=table.weights, nthread=-1)
     model = xgboost.train(settings, matrix, num_boost_round=1)
-    return Grown(lambda: model.predict(matrix) > 0.5, model)
+    return Grown(lambda new: model.inplace_predict(new.X) > 0.5, model)
 
 
 def lightgbm_binned(table: Table, depth: int) -> Grown:
@@ -82,8 +82,8 @@ def lightgbm_binned(table: Table, depth: int) -> Grown:
     data = lightgbm.Dataset(table.X, table.y, weight=table.weights)
     model = lightgbm.train(settings, data, num_boost_round=1)
 
-    def predict() -> np.ndarray:
-        shares = model.predict(table.X)
+    def predict(new: Table) -> np.ndarray:
+        shares = model.predict(new.X)
         return shares > 0.5 if shares.ndim == 1 else shares.argmax(axis=1)
 
     return Grown(predict, model)

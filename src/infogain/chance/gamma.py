@@ -32,7 +32,7 @@ def gamma_tail(shape: Floats, x: Floats) -> Floats:
     """P(X ≥ x) with scale 1, by quadrature over log x on the side away from the peak."""
     inside = x > 0
     x = np.maximum(x, 1e-12)
-    upper = (x >= shape) | (shape < 1)
+    upper = x >= shape
     slope = np.abs(x - shape)
     span = 2 * _REACH / (slope + np.sqrt(slope**2 + 2 * _REACH * x))
     above = np.minimum(span, np.log1p((_REACH + shape * span.clip(max=4)) / x))

@@ -9,7 +9,17 @@ from infogain.chance.gamma import score_tail
 from infogain.chance.margins import Floats, Margins, simplest
 from infogain.chance.moments import Tally, column_moments, table_moments, tally
 from infogain.chance.search import Search
-from infogain.chance.shuffles import DRAWS, Shuffles, dealt_rows
+from infogain.chance.shuffles import DRAWS, Deal, cuts_a_deal, dealt_rows, drawn_scores
+
+# These limits keep a simulation to a few milliseconds a column.
+_DEALT_ROWS = 256
+_DEALT_COUNTS = 1280  # Rows times classes.
+_DEALT_CELLS = 64
+_TINY_TABLE = 64
+_DRAWN_CELLS = 8
+_MOST_DRAWN_ROWS = 10**9  # NumPy's hypergeometric sampler stops here.
+_SPARSE_CELL = 10  # An expected count below this makes the score take few distinct values.
+_KNOWN_SHARE_STEP = 0.3
 
 
 def chance_levels(
@@ -85,34 +95,54 @@ class _Table:
 
     def __init__(self, classes: Floats, columns: list[Margins], separate: bool) -> None:
         self.classes, self.columns, self.separate = classes, columns, separate
-        self.tally = tally(classes)
+        self.rows, self.tally = classes.sum(), tally(classes)
+        self.searches: dict[int, Search] = {}
 
     def levels_of(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
-        if not self._is_small(column):
-            return self._approximated(column, scores)
-        shuffled = np.sort(self._shuffles.scores(column, self.separate))
-        reached = DRAWS - np.searchsorted(shuffled, scores)
+        """The column's mean score under shuffles, and how often it reaches each of `scores`."""
+        shuffled = self._simulated(column)
+        if shuffled is None:
+            return self._calculated(column, scores)
+        reached = DRAWS - np.searchsorted(np.sort(shuffled), scores)
         p_values = (reached + 1) / (DRAWS + 1)
         if column.ordered and reached.all():
             return float(shuffled.mean()), p_values
-        mean, smooth = self._approximated(column, scores)
-        p_values = np.where(reached > 0, p_values, np.minimum(p_values, smooth))
+        # Calculation gives a categorical mean exactly, and a tail beyond the reach of the draws.
+        mean, tail = self._calculated(column, scores)
+        p_values = np.where(reached > 0, p_values, np.minimum(p_values, tail))
         return float(shuffled.mean()) if column.ordered else mean, p_values
 
-    def _is_small(self, column: Margins) -> bool:
-        rows = dealt_rows(column)
-        return rows * len(self.classes) <= 512
+    def _simulated(self, column: Margins) -> Floats | None:
+        if self._rows_to_deal(column):
+            return self._deal.scores(column, self.separate)
+        free_cells = (column.values() + bool(column.missing) - 1) * (len(self.classes) - 1)
+        if free_cells > _DRAWN_CELLS or self.rows >= _MOST_DRAWN_ROWS:
+            return None
+        smallest = column.sizes[[0, -1]].min() if column.ordered else column.sizes[0]
+        if smallest * self.classes[0] >= _SPARSE_CELL * self.rows:
+            return None
+        return drawn_scores(self.classes, column, self.separate)
 
-    def _approximated(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
-        if column.ordered:
-            return self._search.levels_of(column, scores, self.separate)
-        mean, variance = column_moments(self.tally, column.sizes, column.missing)
-        return mean, score_tail(scores, mean, variance)
+    def _rows_to_deal(self, column: Margins) -> int:
+        """Zero if dealing would cost too much."""
+        rows, classes = dealt_rows(column), len(self.classes)
+        if self.rows <= _TINY_TABLE:
+            return rows
+        if rows > _DEALT_ROWS or rows * classes > _DEALT_COUNTS:
+            return 0
+        return rows if cuts_a_deal(column, rows) or column.values() * classes <= _DEALT_CELLS else 0
 
     @cached_property
-    def _shuffles(self) -> Shuffles:
-        return Shuffles(self.classes, max(map(dealt_rows, filter(self._is_small, self.columns))))
+    def _deal(self) -> Deal:
+        return Deal(self.classes, max(map(self._rows_to_deal, self.columns)))
 
-    @cached_property
-    def _search(self) -> Search:
-        return Search(self.tally, self.classes.sum())
+    def _calculated(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
+        if not column.ordered:
+            mean, variance = column_moments(self.tally, column.sizes)
+            return mean, score_tail(scores, mean, variance)
+        # Columns with about the same share of known rows have the same crossing rates.
+        band = round(np.log(self.rows / column.sizes.sum()) / _KNOWN_SHARE_STEP)
+        if band not in self.searches:
+            known = round(self.rows / np.exp(band * _KNOWN_SHARE_STEP))
+            self.searches[band] = Search(self.tally, max(known, 2))
+        return self.searches[band].levels_of(column, scores, self.separate)

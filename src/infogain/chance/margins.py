@@ -28,26 +28,34 @@ class Margins:
         mixed = None if self.mixed is None else self.mixed.tobytes()
         return self.sizes.tobytes(), self.ordered, mixed, self.missing
 
-    def cuts(self) -> Floats:
-        """Rows to the left of every cut of an ordered column."""
-        if self.mixed is None:
-            return np.cumsum(self.sizes[:-1])
-        values = np.where(self.mixed, self.sizes, 1)
-        return np.cumsum(np.repeat(self.sizes / values, values.astype(np.intp))[:-1])
+    def edges(self) -> Floats:
+        """Rows before each distinct value, and lastly all the known rows."""
+        sizes = self.sizes
+        if self.mixed is not None:
+            values = np.where(self.mixed, sizes, 1)
+            sizes = np.repeat(sizes / values, values.astype(np.intp))
+        return np.append(0, np.cumsum(sizes))
+
+    def values(self) -> int:
+        """The number of distinct values."""
+        extra = 0 if self.mixed is None else (self.sizes[self.mixed] - 1).sum()
+        return len(self.sizes) + int(extra)
 
 
 def simplest(column: Margins, separate: bool) -> Margins:
-    """One standard form for all margins whose gains have the same distribution."""
+    """One standard form for the margins whose gains have the same distribution."""
     sizes, missing = np.asarray(column.sizes, dtype=np.float64), float(column.missing)
-    if column.ordered:
-        untied = sizes == 1 if column.mixed is None else column.mixed | (sizes == 1)
-        starts = np.flatnonzero(np.concatenate(([True], ~(untied[1:] & untied[:-1]))))
-        if len(sizes) > 2 or sizes[untied].sum() > len(sizes[untied]):
-            sizes, untied = np.add.reduceat(sizes, starts), untied[starts]
-            if (sizes[::-1].tolist(), untied[::-1].tolist()) < (sizes.tolist(), untied.tolist()):
-                sizes, untied = sizes[::-1], untied[::-1]
-            return Margins(sizes, True, untied, missing)
     # A single cut leaves nothing to search for, so its two sides are plain branches.
-    if separate and missing:
-        sizes, missing = np.append(sizes, missing), 0.0
-    return Margins(np.sort(sizes), False, None, missing)
+    if not column.ordered or column.values() <= 2:
+        sizes = np.diff(column.edges()) if column.ordered else sizes
+        if separate and missing:
+            sizes, missing = np.append(sizes, missing), 0.0
+        return Margins(np.sort(sizes), False, None, missing)
+    untied = sizes == 1 if column.mixed is None else column.mixed | (sizes == 1)
+    starts = np.flatnonzero(np.append(True, ~(untied[1:] & untied[:-1])))
+    sizes, untied = np.add.reduceat(sizes, starts), untied[starts]
+    # Of a column and its mirror image, take the one whose longer tie comes last.
+    ties = np.where(untied, 1 / sizes, sizes)
+    first_unlike = (ties != ties[::-1]).argmax()
+    step = -1 if ties[first_unlike] > ties[-1 - first_unlike] else 1
+    return Margins(sizes[::step], True, untied[::step], missing)

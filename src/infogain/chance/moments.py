@@ -39,50 +39,41 @@ def tally(sizes: Floats) -> Tally:
     return Tally(np.add.reduceat(distinct * repeats, starts) / pooled, pooled)
 
 
-def column_moments(classes: Tally, sizes: Floats, missing: float) -> tuple[float, float]:
-    """Mean and variance for one branch per group, when `missing` further rows are left out."""
-    groups, known = tally(sizes), sizes.sum()
-    rows = known + missing
-    # The score on the known rows is the groups' terms less the term of their union.
-    with_union = np.append(groups.sizes, known)[:, None]
-    means, terms, rest = _cell_terms(with_union, classes.sizes, rows)
-    mean = np.append(groups.repeats, -1) @ means @ classes.repeats
-    links = _coupling(with_union[:, 0], rows)
-    class_links = _coupling(classes.sizes, rows)[:, None]
-
-    def covariance(a: Floats, b: Floats) -> Floats:
-        return _across_classes(a, b, class_links, classes.repeats)
-
-    union, terms = terms[:, -1:], terms[:, :-1]
-    union_link, links = links[:, -1:], links[:, :-1]
-    linked = ((groups.repeats * links)[..., None] * terms).sum(axis=1, keepdims=True)
-    variance = (
-        (groups.repeats * (1 - _SIGNS[:, None] * links**2) * covariance(terms, terms)).sum()
-        + (_SIGNS[:, None] * covariance(linked, linked)).sum()
-        + covariance(union, union).sum()
-        - 2 * (covariance(union, linked) / np.where(union_link > 0, union_link, np.inf)).sum()
-        + groups.repeats @ rest[:-1] @ classes.repeats
-    )
-    return max(float(mean), 0.0), max(float(variance), 0.0)
+def column_moments(classes: Tally, sizes: Floats) -> tuple[float, float]:
+    """Mean and variance for one branch per group. Rows in no group are left out of the score."""
+    groups = tally(sizes)
+    mean, variance = table_moments(classes, groups, np.zeros(len(groups.sizes), dtype=np.intp))
+    return float(mean[0]), float(variance[0])
 
 
 def table_moments(classes: Tally, groups: Tally, table: NDArray[np.intp]) -> tuple[Floats, Floats]:
     """Means and variances of many tables at once.
 
-    `classes` has a line for each table; `table` is ascending and says whose each group is.
+    `table` is ascending and says whose each group is. `classes` is common to all the tables, or
+    has a line for each. A table's score is its groups' terms less the term of their union, which
+    is zero unless some rows are in no group.
     """
     starts = np.flatnonzero(np.diff(table, prepend=-1))
-    rows = np.add.reduceat(groups.sizes * groups.repeats, starts).round()
-    means, terms, rest = _cell_terms(groups.sizes[:, None], classes.sizes[table], rows[table, None])
-    links = _coupling(groups.sizes, rows[table])
-    class_links = _coupling(classes.sizes, rows[:, None])
-    repeats = classes.repeats[table]
-    own = _across_classes(terms, terms, class_links[:, table], repeats)
-    own = ((1 - _SIGNS[:, None] * links**2) * own).sum(axis=0) + (rest * repeats).sum(axis=1)
-    linked = np.add.reduceat((groups.repeats * links)[..., None] * terms, starts, axis=1)
-    shared = _SIGNS @ _across_classes(linked, linked, class_links, classes.repeats)
-    mean = np.add.reduceat(groups.repeats * (means * repeats).sum(axis=1), starts)
-    return mean, np.maximum(np.add.reduceat(groups.repeats * own, starts) + shared, 0)
+    unions = np.add.reduceat(groups.sizes * groups.repeats, starts).round()
+    labels, repeats = (np.broadcast_to(part, (len(starts), part.shape[-1])) for part in classes)
+    rows = np.vecdot(labels, repeats).round()
+    sizes, owner = np.append(groups.sizes, unions), np.append(table, np.arange(len(starts)))
+    means, terms, rest = _cell_terms(sizes[:, None], labels[owner], rows[owner, None])
+    means, rest = np.vecdot(means, repeats[owner]), np.vecdot(rest, repeats[owner])
+    links, class_links = _coupling(sizes, rows[owner]), _coupling(labels, rows[:, None])
+    own = _across_classes(terms, terms, class_links[:, owner], repeats[owner])
+    group, union = slice(len(table)), slice(len(table), None)
+
+    linked = (groups.repeats * links[:, group])[..., None] * terms[:, group]
+    linked = np.add.reduceat(linked, starts, axis=1)
+    between_groups = _SIGNS @ _across_classes(linked, linked, class_links, repeats)
+    with_union = _across_classes(linked, terms[:, union], class_links, repeats)
+    with_union /= np.where(links[:, union] > 0, links[:, union], np.inf)
+    alone = ((1 - _SIGNS[:, None] * links**2) * own).sum(axis=0) + rest
+    variance = np.add.reduceat(groups.repeats * alone[group], starts) + between_groups
+    variance += (own[:, union] - 2 * with_union).sum(axis=0)
+    mean = np.add.reduceat(groups.repeats * means[group], starts) - means[union]
+    return np.maximum(mean, 0), np.maximum(variance, 0)
 
 
 def _across_classes(a: Floats, b: Floats, links: Floats, repeats: Floats) -> Floats:

@@ -1,7 +1,4 @@
-"""Seeded shuffles of the labels, for tables too small or sparse for a smooth approximation.
-
-Only the rows outside a column's largest group are dealt: that group gets whatever is left.
-"""
+"""Seeded shuffles of the labels, for tables too small or sparse for a smooth approximation."""
 
 from functools import cached_property
 
@@ -15,61 +12,83 @@ _SEED = 1948
 
 
 def dealt_rows(column: Margins) -> int:
-    """How many rows must be dealt to fill the column's table of counts."""
+    """The rows outside the largest group, which simply gets what is left when they are dealt."""
     tied = column.sizes if column.mixed is None else column.sizes[~column.mixed]
     return int(column.sizes.sum() + column.missing - max(tied.max(initial=1), column.missing))
 
 
-class Shuffles:
+def cuts_a_deal(column: Margins, dealt: int) -> bool:
+    """Whether every cut of the column falls within its dealt rows, taken from the start."""
+    if column.mixed is None or column.missing:
+        return False
+    return bool(column.sizes.sum() - (1 if column.mixed[-1] else column.sizes[-1]) <= dealt)
+
+
+class Deal:
     """The first `length` rows of many shuffles. A longer deal starts with the same rows."""
 
     def __init__(self, classes: Floats, length: int) -> None:
-        self.totals = classes[:, None]
-        self.rows = classes.sum()
-        self.counts = _deal(classes, length)
+        self.classes = classes
+        random = np.random.default_rng(_SEED)
+        bounds = np.cumsum(classes)[:, None]
+        self.counts = np.zeros((length + 1, len(classes), DRAWS), dtype=np.int16)
+        left_over = np.repeat(bounds, DRAWS, axis=1)
+        for row in range(length):
+            up_to_class = random.random(DRAWS) * (bounds[-1] - row) < left_over
+            left_over -= up_to_class
+            self.counts[row + 1] = self.counts[row] + up_to_class
+            self.counts[row + 1, 1:] -= up_to_class[:-1]
 
     def scores(self, column: Margins, separate: bool) -> Floats:
         """The column's score in each shuffle."""
-        edges = column.cuts() if column.ordered else np.cumsum(column.sizes[:-1])
-        if column.ordered and not column.missing and edges[-1] < len(self.counts):
-            return np.asarray(self._cut_scores[edges.astype(np.intp)].max(axis=0))
-        left = self._counts_before(np.concatenate([[0], edges, [column.sizes.sum()]]))
-        known = left[-1]
-        if column.ordered:
-            after = (_disorder(left[1:-1]) + _disorder(known - left[1:-1])).min(axis=0)
-        else:
-            after = _disorder(np.diff(left, axis=0)).sum(axis=0)
-        if separate:
-            return np.asarray(_disorder(self.totals) - _disorder(self.totals - known) - after)
-        return np.asarray(_disorder(known) - after)
+        edges = column.edges()
+        if cuts_a_deal(column, dealt_rows(column)):
+            return np.asarray(self._cut_scores[edges[1:-1].astype(np.intp)].max(axis=0))
+        rows = self.classes.sum()
+        sizes = np.diff(edges, append=rows)
+        largest = sizes.argmax()
+        dealt = edges - (np.arange(len(edges)) > largest) * sizes[largest]
+        before = self.counts[dealt.astype(np.intp)].astype(np.float64)
+        before[largest + 1 :] += self.classes[:, None] - self.counts[int(rows - sizes[largest])]
+        return _scores(self.classes, before, column.ordered, separate)
 
     @cached_property
     def _cut_scores(self) -> Floats:
-        """The score of a cut after each dealt row, which complete columns have in common."""
-        after = [_disorder(left) + _disorder(self.totals - left) for left in self.counts]
-        return np.asarray(_disorder(self.totals) - np.array(after))
-
-    def _counts_before(self, edges: Floats) -> Floats:
-        """Class counts up to each edge between groups. Axes: edge, class, shuffle."""
-        sizes = np.diff(edges, append=self.rows)
-        largest = sizes.argmax()
-        later = np.arange(len(edges)) > largest
-        counts = self.counts[(edges - later * sizes[largest]).astype(np.intp)].astype(np.float64)
-        counts[later] += self.totals - self.counts[int(self.rows - sizes[largest])]
-        return counts
+        """The score of a cut after each dealt row."""
+        totals = self.classes[:, None]
+        after = [_disorder(left) + _disorder(totals - left) for left in self.counts]
+        return np.asarray(_disorder(totals) - np.array(after))
 
 
-def _deal(classes: Floats, length: int) -> NDArray[np.int16]:
-    """Class counts among the first 0, 1, ... `length` rows. Axes: rows, class, shuffle."""
+def drawn_scores(classes: Floats, column: Margins, separate: bool) -> Floats:
+    """The column's score in many tables drawn cell by cell, which suits few cells of any size."""
     random = np.random.default_rng(_SEED)
-    bounds = np.cumsum(classes)[:, None]
-    # Row c of `taken` counts the rows dealt so far from classes 0 to c.
-    taken = np.zeros((length + 1, len(classes), DRAWS), dtype=np.int16)
-    for row in range(length):
-        pick = random.random(DRAWS) * (bounds[-1] - row)
-        taken[row + 1] = taken[row] + (pick < bounds - taken[row])
-    taken[:, 1:] -= taken[:, :-1].copy()
-    return taken
+    edges = column.edges()
+    before = np.zeros((len(edges), len(classes), DRAWS))
+    for group, size in enumerate(np.diff(edges)):
+        left_over = (classes[:, None] - before[group]).astype(np.int64)
+        wanted = np.full(DRAWS, int(size))
+        before[group + 1] = before[group]
+        for label in range(len(classes) - 1):
+            others = left_over[label + 1 :].sum(axis=0)
+            # The distribution is symmetric in the two margins, and faster with a small sample.
+            few, many = np.minimum(left_over[label], wanted), np.maximum(left_over[label], wanted)
+            taken = random.hypergeometric(many, left_over[label] + others - many, few)
+            before[group + 1, label] += taken
+            wanted -= taken
+        before[group + 1, -1] += wanted
+    return _scores(classes, before, column.ordered, separate)
+
+
+def _scores(classes: Floats, before: Floats, ordered: bool, separate: bool) -> Floats:
+    """From the class counts before each edge between groups. Axes: edge, class, shuffle."""
+    totals, known = classes[:, None], before[-1]
+    if ordered:
+        after = (_disorder(before[1:-1]) + _disorder(known - before[1:-1])).min(axis=0)
+    else:
+        after = _disorder(np.diff(before, axis=0)).sum(axis=0)
+    whole = _disorder(totals) - _disorder(totals - known) if separate else _disorder(known)
+    return np.asarray(whole - after)
 
 
 def _disorder(counts: NDArray[np.int16] | Floats) -> Floats:

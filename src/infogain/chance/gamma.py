@@ -18,9 +18,12 @@ def score_tail(score: ArrayLike, mean: ArrayLike, variance: ArrayLike) -> Floats
     """P(score or more), by a gamma distribution shifted to the given mean and variance.
 
     The scale stays 1, because the far tail of any log-likelihood ratio falls as exp(-score).
+    A variance well below the mean is the mark of a sparse table, whose score moves in jumps of
+    2 log 2 as two rows of a class meet in a group; half a jump is the continuity correction.
     """
     shape = np.maximum(variance, _LEAST_SHAPE)
-    return gamma_tail(shape, np.subtract(score, mean) + shape)
+    correction = math.log(2) * (1 - shape / np.maximum(mean, shape)) ** 2
+    return gamma_tail(shape, np.subtract(score, mean) - correction + shape)
 
 
 def gamma_density(shape: Floats, x: Floats) -> Floats:

@@ -34,7 +34,9 @@ class Deal:
         self.counts = np.zeros((length + 1, len(classes), DRAWS), dtype=np.int16)
         left_over = np.repeat(bounds, DRAWS, axis=1)
         for row in range(length):
-            up_to_class = random.random(DRAWS) * (bounds[-1] - row) < left_over
+            # Evenly spread picks give a rare class its due share of the shuffles at every row.
+            picks = (random.permutation(DRAWS) + random.random()) / DRAWS
+            up_to_class = picks * (bounds[-1] - row) < left_over
             left_over -= up_to_class
             self.counts[row + 1] = self.counts[row] + up_to_class
             self.counts[row + 1, 1:] -= up_to_class[:-1]

@@ -1,0 +1,89 @@
+"""Where a command's result, notes and progress go."""
+
+import io
+import sys
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from infogain.errors import InputError
+from infogain.files import Source, source_paths
+from infogain.files.writing import write_text
+from infogain.progress import listening
+from infogain.render.values import printable
+
+# The suffixes that are not the name of their format.
+_SUFFIX_FORMATS = {
+    ".txt": ("text", "table"),
+    ".md": ("markdown",),
+    ".htm": ("html",),
+    ".tex": ("latex",),
+    ".gv": ("dot",),
+    ".mmd": ("mermaid",),
+}
+_QUIET_SECONDS = 0.7
+
+
+def use_utf8() -> None:
+    """Windows would otherwise write Chinese to a pipe in a code page that may lack it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def note(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+def pick_format(format: str | None, output: Path | None, formats: Collection[str]) -> str:
+    """The format asked for, or else the output's, or else the first of `formats`."""
+    if format is not None or output is None or not output.suffix:
+        return format or next(iter(formats))
+    suffix = output.suffix.lower()
+    for candidate in _SUFFIX_FORMATS.get(suffix, (suffix[1:],)):
+        if candidate in formats:
+            return candidate
+    raise InputError(
+        f"cannot tell the format of {output}; this command writes {', '.join(formats)}"
+    )
+
+
+def emit(text: str, output: Path | None, *sources: Source) -> None:
+    """Write a result, but never over one of the files that it came from."""
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        write_text(
+            output, text, inputs=[path for source in sources for path in source_paths(source)]
+        )
+
+
+@contextmanager
+def showing_progress(activity: str = "Reading") -> Iterator[None]:
+    """On a terminal, show what the library announces once the work has proved slow."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(activity, total=None)
+
+    def show(activity: str, done: float | None) -> None:
+        bar.tasks[0].total = None if done is None else 1.0
+        bar.update(task, description=printable(activity), completed=min(done or 0.0, 0.999))
+
+    delay = threading.Timer(_QUIET_SECONDS, bar.start)
+    delay.start()
+    try:
+        with listening(show):
+            yield
+    finally:
+        delay.cancel()
+        delay.join()
+        if bar.live.is_started:
+            bar.stop()

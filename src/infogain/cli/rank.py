@@ -1,0 +1,41 @@
+"""`infogain rank`"""
+
+from typing import Literal
+
+import infogain
+from infogain.cli.options import Columns, Digits, File, Lang, Missing, Output, Threads
+from infogain.cli.output import emit, note, pick_format, showing_progress
+from infogain.cli.reading import Reading
+from infogain.render.ranking import FORMATS, render_ranking
+
+
+def rank(
+    file: File,
+    /,
+    *,
+    by: Literal["gain", "gain_ratio", "gini", "symmetrical_uncertainty", "adjusted"] = "gain",
+    missing: Missing = "discount",
+    top: int | None = None,
+    format: Literal["table", "csv", "json", "markdown", "html"] | None = None,
+    output: Output = None,
+    digits: Digits = 3,
+    lang: Lang = None,
+    threads: Threads = None,
+    columns: Columns = Columns(),
+    reading: Reading = Reading(),
+) -> None:
+    """Rank a table's columns by what they tell about the class.
+
+    Args:
+        by: The score to rank by; adjusted is the gain beyond chance.
+        top: Show so many features. By default 50, or all in CSV and JSON.
+        format: By default a table.
+    """
+    chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
+    with showing_progress():
+        ranking = infogain.rank(
+            source, by=by, missing=missing, threads=threads, **columns.keywords()
+        )
+        text = render_ranking(ranking, chosen, lang=lang, digits=digits, top=top)
+    note(*ranking.summary.notes)
+    emit(text, output, source)

@@ -1,0 +1,163 @@
+"""A table with its target: the rows that count, their labels and weights, and the features."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from infogain.arrays import Array
+from infogain.data.cells import as_numeric, to_column
+from infogain.data.columns import CATEGORICAL, NUMERIC, Column, NumericColumn
+from infogain.data.identifiers import is_identifier
+from infogain.data.labels import UNWEIGHTED, Labels, check_classes, check_weights, share_scale
+from infogain.data.roles import Request, Roles, is_name
+from infogain.data.scales import scalar
+from infogain.data.tables import Table, as_source, to_table
+from infogain.errors import InputError
+from infogain.files import Source
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What every result says about the rows behind it."""
+
+    target: str
+    classes: Array  # in tie order
+    totals: Array  # the weight of each class
+    rows: int  # with a label and a positive weight
+    unlabelled: int = 0
+    weighted: bool = False
+    whole_weights: bool = True
+    notes: tuple[str, ...] = ()  # what was inferred in reading a file
+
+    def by_class(self, counts: Array) -> dict[Any, float]:
+        """Counts under their classes' names; whole numbers unless the weights are fractional."""
+        as_number = int if self.whole_weights else float
+        return {scalar(c): as_number(n) for c, n in zip(self.classes, counts, strict=True)}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    table: Table
+    roles: Roles
+    labels: Labels
+    summary: Summary
+    kept: Array | None = field(default=None, repr=False)  # the table's rows in use, unless all are
+
+    @property
+    def features(self) -> list[str]:
+        return self.roles.features
+
+    def column(self, name: str) -> Column:
+        """Any column of the table, on the rows in use and of the kind asked for."""
+        column = self.table.column(name)
+        if self.kept is not None:
+            column = column.take(self.kept)
+        kind = self.roles.kind_of(name)
+        if kind == CATEGORICAL:
+            return column.as_categorical()
+        return as_numeric(column) if kind == NUMERIC else column
+
+    def is_identifier(self, column: Column) -> bool:
+        return self.roles.may_be_identifier(column.name) and is_identifier(column, self.labels)
+
+
+def prepare(data: Any, request: Request) -> Dataset:
+    """The dataset that `rank`, `explain` and `grow` work on."""
+    if isinstance(data, Dataset):
+        return data
+    table = open_table(data, request)
+    if not table.n_rows:
+        raise InputError("data is empty: it has 0 rows")
+    roles = request.roles(table.header)
+    target, roles = _role_column(table, roles, roles.target, request.target, "target")
+    weights = None
+    if request.weights is not None:
+        weights, roles = _role_column(table, roles, roles.weights, request.weights, "weights")
+    if not roles.features:
+        raise InputError(
+            f"there is no feature: {target.name!r} is the target, and no other is left"
+        )
+    as_classes = roles.kind_of(target.name) == CATEGORICAL
+    labels, summary, kept = label_rows(target, weights, as_classes=as_classes, for_table=True)
+    return Dataset(table, roles, labels, replace(summary, notes=table.notes), kept)
+
+
+def open_table(data: Any, request: Request) -> Table:
+    if (source := as_source(data)) is None:
+        return to_table(data)
+    table = to_table(request.inform(source))
+    return replace(table, header=replace(table.header, any_case=isinstance(data, Source)))
+
+
+def label_rows(
+    target: Column, weights: Column | None, *, as_classes: bool = False, for_table: bool = False
+) -> tuple[Labels, Summary, Array | None]:
+    """Drop the rows that have no label or weigh nothing, and code the classes of the rest."""
+    classes = target.as_categorical()
+    counted = ~classes.is_missing()
+    unlabelled = len(counted) - np.count_nonzero(counted)
+    if unlabelled == len(counted):
+        raise InputError(f"{target.name} is empty: it has {len(counted)} rows, none with a label")
+    row_weights = UNWEIGHTED
+    if weights is not None:
+        row_weights = check_weights(weights)
+        counted &= row_weights > 0
+        if not counted.any():
+            raise InputError("weights are zero for every row that has a label")
+    kept = None if counted.all() else np.flatnonzero(counted)
+    if kept is not None:
+        classes = classes.take(kept)
+        row_weights = row_weights if weights is None else row_weights[kept]
+    if weights is not None:
+        row_weights = _as_counts(row_weights)
+
+    classes = classes.tidied()
+    weight = float(row_weights.sum()) or len(classes)
+    numeric = isinstance(target, NumericColumn) and not as_classes
+    check_classes(classes, numeric=numeric, weight=weight if for_table else None)
+    labels = Labels(classes.codes, len(classes.categories), row_weights)
+    summary = Summary(
+        target.name,
+        classes.categories,
+        labels.totals,
+        rows=len(labels),
+        unlabelled=int(unlabelled),
+        weighted=bool(row_weights.size),
+        whole_weights=bool((row_weights == np.floor(row_weights)).all()),
+    )
+    return labels, summary, kept
+
+
+def _as_counts(weights: Array) -> Array:
+    if weights.min() == weights.max() <= 1:
+        return UNWEIGHTED  # exactly, where scaling would round
+    scale = share_scale(float(weights.sum()), len(weights))
+    return weights * scale if scale > 1 else weights
+
+
+def _role_column(
+    table: Table, roles: Roles, name: str | None, given: Any, argument: str
+) -> tuple[Column, Roles]:
+    """The target or the weights, from the table or beside it, and the roles that remain."""
+    if name is not None:
+        return table.column(name), roles
+    column = to_column(argument, given)
+    if len(column) != table.n_rows:
+        raise InputError(f"data has {table.n_rows} rows, but {argument} has {len(column)}")
+    own_name = getattr(given, "name", None)
+    if not is_name(own_name) or own_name == "":
+        return column, roles
+    column = replace(column, name=str(own_name))
+    if column.name in roles.features and _same_values(column, table.column(column.name)):
+        roles = replace(roles, features=[other for other in roles.features if other != column.name])
+    return column, roles
+
+
+def _same_values(first: Column, second: Column) -> bool:
+    one, other = first.as_categorical().tidied(), second.as_categorical().tidied()
+    code_in_one = {value: code for code, value in enumerate(one.categories.tolist())}
+    translated = np.array(
+        [*(code_in_one.get(value, -2) for value in other.categories.tolist()), -1]
+    )
+    return np.array_equal(one.codes, translated[other.codes])

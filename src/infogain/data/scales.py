@@ -1,0 +1,81 @@
+"""Numbers and dates as int64 keys that sort as they do, and thresholds between two keys."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from infogain.arrays import Array
+
+Threshold = float | int | np.datetime64 | np.timedelta64
+
+# Up to here float64 holds every whole number and every half.
+EXACT_IN_FLOAT = 2**52
+_SHORT_DIGITS = 14
+_EXACT_POWER_OF_TEN = 22
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What a column's keys stand for."""
+
+    dtype: np.dtype[Any]  # float64, int64, or a datetime64 or timedelta64
+    offset: int = 0  # value − key, for whole numbers beyond int64
+
+    def values(self, keys: Array) -> Array:
+        """The values of known keys."""
+        if self.dtype.kind == "f":
+            return np.copysign(np.abs(keys).view(np.float64), keys)
+        return keys.astype(object) + self.offset if self.offset else keys.view(self.dtype)
+
+    def midpoints(self, lower: Array, upper: Array) -> Array:
+        """A threshold t with a ≤ t < b between each two keys: the midpoint, as far as it exists."""
+        if self.dtype.kind == "f":
+            return _float_midpoints(self.values(lower), self.values(upper))
+        if self.dtype.kind == "i" and not self.offset and _fit_float(lower) and _fit_float(upper):
+            return (lower + upper) / 2
+        middle = (lower >> 1) + (upper >> 1) + (lower & upper & 1)
+        if self.dtype.kind == "M":
+            # Between two dates lies a date, whichever unit the container stores them in.
+            day = np.array("1970-01-02", self.dtype).view(np.int64)
+            middle -= np.where((lower % day == 0) & (upper % day == 0), middle % day, 0)
+        return self.values(middle)
+
+    def midpoint(self, lower: int, upper: int) -> Threshold:
+        return scalar(self.midpoints(np.array([lower]), np.array([upper]))[0])
+
+
+FLOATS, WHOLE_NUMBERS = Scale(np.dtype(np.float64)), Scale(np.dtype(np.int64))
+
+
+def scalar(value: Any) -> Any:
+    """A NumPy scalar as the Python one. Dates stay NumPy's, which keep their unit."""
+    is_plain = isinstance(value, np.generic) and value.dtype.kind not in "Mm"
+    return value.item() if is_plain else value
+
+
+def all_whole(values: Array) -> bool:
+    if values.dtype.kind == "f":
+        return bool(np.isfinite(values).all() and (values == np.floor(values)).all())
+    if values.dtype.kind == "O":
+        return all(type(value) is int for value in values)
+    return values.dtype.kind in "iu"
+
+
+def _fit_float(keys: Array) -> bool:
+    return bool((np.abs(keys) < EXACT_IN_FLOAT).all())
+
+
+def _float_midpoints(lower: Array, upper: Array) -> Array:
+    with np.errstate(all="ignore"):
+        middle = lower / 2 + upper / 2  # the sum could overflow
+        # Between short decimals take the decimal midpoint: 0.3815, not 0.38150000000000006.
+        places = _SHORT_DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(lower), np.abs(upper))))
+        power = 10.0 ** np.clip(places, 0, _EXACT_POWER_OF_TEN)
+        low_digits, high_digits = np.rint(lower * power), np.rint(upper * power)
+        short = (low_digits / power == lower) & (high_digits / power == upper) & (places >= 0)
+        middle = np.where(short, (low_digits + high_digits) / 2 / power, middle)
+    # A finite threshold can be written in JSON and SQL.
+    finite_lower = np.maximum(lower, np.finfo(np.float64).min)
+    fallback = np.where(finite_lower < upper, finite_lower, lower)
+    return np.where((finite_lower <= middle) & (middle < upper), middle, fallback) + 0.0

@@ -1,0 +1,72 @@
+"""Loops that turn cells into keys, codes and counts."""
+
+import numpy as np
+
+from infogain.arrays import Array
+from infogain.kernels.jit import Kernel, inline
+from infogain.kernels.sweep import row_weight
+
+MISSING_KEY = -(2**63)  # also NumPy's NaT
+_MAGNITUDE = 2**63 - 1
+_INFINITY = 0x7FF0 << 48
+
+
+@Kernel
+def float_keys(bits: Array, keys: Array) -> None:
+    """Keys for float64 values seen as int64. Both zeros get the key 0."""
+    for i in range(bits.size):
+        magnitude = bits[i] & _MAGNITUDE
+        key = magnitude if bits[i] >= 0 else -magnitude
+        keys[i] = MISSING_KEY if magnitude > _INFINITY else key
+
+
+@inline
+def _same(words: Array, first: int, second: int) -> bool:
+    differs = False
+    for j in range(words.shape[1]):
+        differs |= words[first, j] != words[second, j]
+    return not differs
+
+
+@Kernel
+def factorize(words: Array, slots: Array, codes: Array, first_rows: Array) -> int:
+    """Number the distinct rows of 32-bit `words` as they appear, and return how many there are.
+
+    `slots` is a zeroed hash table, a power of two and longer than `words`.
+    """
+    mask, n_codes = slots.size - 1, 0
+    for row in range(len(words)):
+        digest = 0
+        for j in range(words.shape[1]):
+            digest = (digest ^ int(words[row, j])) * 0x5BD1E995
+            digest = (digest ^ (digest >> 29)) & 0xFFFFFFFF
+        slot = digest & mask
+        while slots[slot] and not _same(words, row, first_rows[slots[slot] - 1]):
+            slot = (slot + 1) & mask
+        if not slots[slot]:
+            first_rows[n_codes] = row
+            n_codes += 1
+            slots[slot] = n_codes
+        codes[row] = slots[slot] - 1
+    return n_codes
+
+
+@Kernel
+def codes_as_they_appear(codes: Array, seen: Array, order: Array) -> int:
+    """List in `order` the codes that occur, earliest first, and return how many there are."""
+    n_seen = 0
+    for code in codes:
+        if code >= 0 and not seen[code]:
+            seen[code] = True
+            order[n_seen] = code
+            n_seen += 1
+            if n_seen == seen.size:
+                break
+    return n_seen
+
+
+@Kernel
+def count_codes(codes: Array, labels: Array, weights: Array, counts: Array) -> None:
+    """Add each row to `counts[code + 1]`, so that missing values, code −1, come first."""
+    for row in range(codes.size):
+        counts[np.uintp(int(codes[row]) + 1), labels[row]] += row_weight(weights, row)

@@ -1,0 +1,154 @@
+"""A ranking for people (table, Markdown, HTML) and for programs (CSV, JSON)."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from infogain.errors import check_choice, check_whole
+from infogain.files.writing import csv_text
+from infogain.ranking.results import ORDERS, FeatureScore, Ranking
+from infogain.render.catalogue import Catalogue
+from infogain.render.grids import Grid
+from infogain.render.summaries import listing, summary_line
+from infogain.render.values import (
+    check_digits,
+    fixed,
+    html_text,
+    markdown_text,
+    percent,
+    printable,
+    threshold_text,
+    value_text,
+)
+from infogain.splits.measuring import DISCOUNT
+
+FORMATS = ("table", "markdown", "html", "csv", "json")
+
+_SHOWN_BY_DEFAULT = 50
+_BAR_WIDTH = 12
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+# The figures shown for each order; the bar follows the last.
+_FIGURES = {
+    "gain": ["gain"],
+    "gini": ["gini_index", "gini_gain"],
+    "adjusted": ["gain", "chance", "adjusted"],
+}
+
+
+@dataclass(frozen=True)
+class RankingView:
+    """What a person reads, before it is given a format."""
+
+    heading: Sequence[str]
+    grid: Grid
+    notes: Sequence[str]
+
+
+def render_ranking(
+    ranking: Ranking, format: str, *, lang: str | None, digits: int, top: int | None = None
+) -> str:
+    """`top` limits the features. Without it programs get all, and people the first fifty."""
+    check_choice("format", format, FORMATS)
+    check_digits(digits)
+    if top is not None:
+        check_whole("top", top, least=1)
+    if format == "csv":
+        return csv_text(ranking.to_polars()[:top])
+    if format == "json":
+        document = ranking.to_dict()
+        return json_text(document | {"features": document["features"][:top]})
+    view = view_ranking(ranking, Catalogue("ranking", lang), digits, top or _SHOWN_BY_DEFAULT)
+    lines: Callable[[Sequence[str]], str]
+    if format == "table":
+        table, lines = view.grid.text(), lambda texts: "\n".join(map(printable, texts))
+    elif format == "markdown":
+        table, lines = view.grid.markdown(), lambda texts: "\n\n".join(map(markdown_text, texts))
+    else:
+        table, lines = (
+            view.grid.html(),
+            lambda texts: "".join(f"<p>{html_text(t)}</p>" for t in texts),
+        )
+    return "\n\n".join(filter(None, [lines(view.heading), table, lines(view.notes)])) + "\n"
+
+
+def json_text(document: Any) -> str:
+    """Strict JSON: dates and infinities, which it lacks, become text."""
+    return json.dumps(_plain(document), ensure_ascii=False, indent=2, default=value_text) + "\n"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value_text(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def view_ranking(ranking: Ranking, say: Catalogue, digits: int, top: int) -> RankingView:
+    scores, entropy = ranking.head(top), fixed(ranking.entropy, digits)
+    if ranking.by == "gini":
+        title = say("title_gini", entropy=entropy, gini=fixed(ranking.gini, digits))
+    else:
+        title = say("title", entropy=entropy, by=say(f"by_{ranking.by}"))
+    heading = [summary_line(ranking.summary, say.lang), title]
+    return RankingView(heading, _grid(ranking, scores, say, digits), _notes(ranking, scores, say))
+
+
+def _grid(ranking: Ranking, scores: Sequence[FeatureScore], say: Catalogue, digits: int) -> Grid:
+    order = ORDERS[ranking.by]
+    longest = max((getattr(score, order) for score in scores if not score.identifier), default=0)
+    columns = [
+        (say("feature"), "l", [score.feature for score in scores]),
+        (say("kind"), "l", [say(score.kind) for score in scores]),
+        *(
+            (say(figure), "r", [fixed(getattr(score, figure), digits) for score in scores])
+            for figure in _FIGURES.get(ranking.by, ["gain", order])
+        ),
+        ("", "l", ["~" * (score.like_noise and not score.identifier) for score in scores]),
+        (
+            "",
+            "l",
+            [
+                say("identifier") if s.identifier else _bar(getattr(s, order), longest)
+                for s in scores
+            ],
+        ),
+        (say("threshold"), "r", [_threshold(score) for score in scores]),
+        (
+            say("missing"),
+            "r",
+            [percent(s.missing_share) if s.missing_share else "" for s in scores],
+        ),
+    ]
+    header, align, cells = zip(*(c for c in columns if any(c[2]) or c is columns[0]), strict=True)
+    return Grid(header, list(zip(*cells, strict=True)), "".join(align))
+
+
+def _threshold(score: FeatureScore) -> str:
+    return "" if score.threshold is None else threshold_text(score.threshold, score.neighbours)
+
+
+def _bar(value: float, longest: float) -> str:
+    if value <= 0:
+        return ""
+    full, eighths = divmod(round(8 * _BAR_WIDTH * value / longest), 8)
+    return ("█" * full + _EIGHTHS[eighths]).rstrip()
+
+
+def _notes(ranking: Ranking, scores: Sequence[FeatureScore], say: Catalogue) -> list[str]:
+    features = [score for score in scores if not score.identifier]
+    notes = []
+    if len(ranking) > len(scores):
+        notes.append(say("left_out", count=len(ranking) - len(scores)))
+    if any(score.like_noise for score in features):
+        notes.append(say("noise"))
+    if any(score.missing_share for score in scores):
+        notes.append(say(ranking.missing))
+    if telling := [score.feature for score in features if score.missing_tells_more]:
+        advice = say("try_separate") if ranking.missing == DISCOUNT else ""
+        notes.append(say("missing_tells", features=listing(telling, say.lang)) + advice)
+    if coded := [score.feature for score in features if score.looks_coded]:
+        notes.append(say("codes", features=listing(coded, say.lang)))
+    return notes + [say("unscored", feature=f, reason=why) for f, why in ranking.unscored.items()]

@@ -113,9 +113,19 @@ class Content:
         with self._open_stored() as stored:
             file = cast(BinaryIO, gzip.GzipFile(fileobj=stored)) if self.packed else stored
             file.seek(start)
-            while chunk := file.read(size) + file.readline(2**22):
+            while chunk := self._read_to_line_end(file, size):
                 check_expansion(file.tell(), stored.tell())
                 yield chunk
+
+    def _read_to_line_end(self, file: BinaryIO, size: int) -> bytes:
+        if self.packed:
+            return file.read(size) + file.readline(2**22)
+        # Looking ahead for the end saves a copy of the chunk.
+        start = file.tell()
+        file.seek(start + size)
+        rest = file.readline(2**22)
+        file.seek(start)
+        return file.read(min(size, self.size) + len(rest))
 
     def _utf8_chunks(self, size: int) -> Iterator[bytes]:
         decoder, offset = None, 0
@@ -151,14 +161,15 @@ class Content:
             sample = sample[: len(sample) & ~1]
         chinese = resolve_language(self._options.lang) == "zh"
         legacy = ["gb18030", "big5"] if chinese else ["gb2312", "cp1252"]
-        best = from_bytes(
+        matches = from_bytes(
             sample, cp_isolation=["utf_8", "utf_16", *legacy], threshold=0.6 if chinese else 0.2
-        ).best()
-        if best is None:
+        )
+        if not matches:
             raise InputError(
                 f"it is not text in a known encoding; if it is text, {_NAME_THE_ENCODING}"
             )
-        return _codec_name(best.encoding)
+        # Other encodings hardly ever pass for UTF-8, while UTF-8 often passes for them.
+        return _codec_name(min(matches, key=lambda match: match.encoding != "utf_8").encoding)
 
 
 def check_is_text(head: str) -> None:

@@ -1,4 +1,4 @@
-"""Dates as people write them: 2024-03-05, 5/3/2024, 5 Mar 2024, 2024年3月5日, with or without times."""
+"""Dates as people write them: 2024-03-05, 5/3/2024, 5 Mar 2024, 2024年3月5日, and their times."""
 
 import re
 from datetime import date

@@ -1,14 +1,18 @@
 """One table from files that declare their kinds: Parquet and ARFF."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from urllib.parse import unquote
 
 import polars as pl
 
 from infogain.errors import InputError
 from infogain.files import numbers
 from infogain.files.content import Content, blaming, check_width
-from infogain.files.source import ReadOptions, match_names
+from infogain.files.source import ReadOptions, unused_names
+
+_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 def is_parquet(head: bytes) -> bool:
@@ -20,6 +24,16 @@ def scan_parquet(content: Content) -> pl.LazyFrame:
     with _parquet_errors():
         rows = pl.scan_parquet(content.path_or_bytes(), glob=False, hive_partitioning=False)
         check_width(len(rows.collect_schema()))
+    return rows
+
+
+def with_partition_columns(rows: pl.LazyFrame, folders: Iterable[str]) -> pl.LazyFrame:
+    """Add the columns that Spark and Hive keep in folder names such as year=2024."""
+    for name, equals, text in (unquote(folder).partition("=") for folder in folders):
+        if equals and name not in rows.collect_schema():
+            whole = re.fullmatch("-?(0|[1-9][0-9]{0,17})", text)
+            value = pl.lit(int(text), pl.Int64) if whole else pl.lit(text)
+            rows = rows.with_columns((pl.lit(None) if text == _NO_VALUE else value).alias(name))
     return rows
 
 
@@ -48,9 +62,7 @@ class DeclaredTable:
         self._files, self._options, self._size = files, options, size
         self.rows = 0
         self.schema = files[0][1].collect_schema()
-        unused = match_names(options.ignore, self.schema.names())
-        if options.only is not None:
-            unused |= set(self.schema) - match_names(options.only, self.schema.names())
+        unused = unused_names(options, self.schema.names())
         for content, rows in files:
             with blaming(content.name), _parquet_errors():
                 self.rows += rows.select(pl.len()).collect().item()

@@ -134,6 +134,8 @@ class DelimitedText:
         names, cells = self.layout.names, row.cells
         if len(cells) == len(names):
             return cells
+        if len(retyped := [part for cell in cells for part in cell.split("，")]) == len(names):
+            return retyped
         lacking = names[len(cells) :]
         if not "".join(cells[len(names) :]).strip(PADDING) and all(
             name in self.layout.unnamed and not any(self._head_column(len(cells) + index))

@@ -1,10 +1,10 @@
 """One table from files that do not declare their kinds: survey all rows, decide, then convert."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from infogain.errors import InputError
 from infogain.files import kinds, numbers
 from infogain.files.content import Content, blaming
 from infogain.files.layout import Block, Grid, Row, check_not_totals, listed
@@ -55,7 +55,9 @@ class InferredTable:
         return ["; ".join(dict.fromkeys(notes)) for notes in (of_files, of_columns) if notes]
 
     def blocks(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        for cells in self._read_again() if self._kept is None else self._kept:
+        alike = itertools.groupby(self._kept or (), key=lambda cells: cells.dtypes)
+        joined = (pl.concat(blocks) for _, blocks in alike)
+        for cells in self._read_again() if self._kept is None else joined:
             schema = cells.schema
             values = cells.select(self._values(name, schema) for name in names)
             values.columns = list(names)
@@ -63,10 +65,11 @@ class InferredTable:
 
     def _values(self, name: str, schema: pl.Schema) -> pl.Expr:
         key, kind = self._keys[name], self._kinds[name]
+        found = self._survey.findings[key]
         values = (
             kind.parse(pl.col(key)) if schema[key] == pl.String else pl.col(key).cast(kind.dtype)
         )
-        if kind.dtype.is_numeric():
+        if kind.dtype.is_numeric() and (self._options.na or found.counts["marker"]):
             values = numbers.without_markers(values, kind.dtype, self._options.na)
         return values.alias(key)
 
@@ -78,7 +81,7 @@ class InferredTable:
     def _plain_columns(self, grid: Grid) -> dict[str, str]:
         """The form of each column that starts with plain numbers, by key."""
         names, options = grid.layout.names, self._options
-        as_text = match_names(options.text, names)
+        as_text = match_names([*options.text, *options.values], names)
         rows = (row.cells for row in grid.layout.head if len(row.cells) == len(names))
         forms = {
             self._keys[name]: plain_form(set(cells) - set(options.na or ()))
@@ -94,9 +97,8 @@ class InferredTable:
         expected = {str(at): plain_type(plain[key]) for at, key in enumerate(keys) if key in plain}
         if any(map(plain_form, ([word] for word in self._options.na or ()))):
             expected = {}  # A marker such as -999 must be seen as it is written.
-        absent = [
-            pl.lit(None, pl.String).alias(key) for key in set(self._keys.values()) - set(keys)
-        ]
+        all_keys = list(self._keys.values())
+        absent = [pl.lit(None, pl.String).alias(key) for key in set(all_keys) - set(keys)]
         # Each column of each block has a fixed cost, so wide tables take larger blocks.
         size = self._size if self._kept is None else max(self._size, len(keys) * 2**15)
         for block in grid.blocks(size, expected):
@@ -104,7 +106,9 @@ class InferredTable:
             if cells.height:
                 cells = cells.clone()
                 cells.columns = keys
-                yield Block(cells.with_columns(absent) if absent else cells, lines)
+                if keys != all_keys:
+                    cells = cells.with_columns(absent).select(all_keys)
+                yield Block(cells, lines)
 
     def _survey_file(self, index: int) -> None:
         content, grid = self._files[index]
@@ -134,28 +138,4 @@ class InferredTable:
             self._files[0][1].separator,
             set(filter(None, map(kinds.proven_mark, findings.values()))),
         )
-        text, numeric = match_names(options.text, names), match_names(options.numeric, names)
-        unused = match_names(options.ignore, names)
-        if options.only is not None:
-            unused |= set(names) - match_names(options.only, names)
-        categorical = match_names(options.categorical, names)
-        if tuple(options.categorical) == ("all",):
-            categorical = set(names)
-        decided = {}
-        for name in names:
-            found = findings[name]
-            try:
-                if name in text:
-                    kind = kinds.text_kind(found, options)
-                else:
-                    kind = kinds.decide(name, found, context, numeric=name in numeric)
-            except InputError:
-                if name not in unused and (name in numeric or name not in categorical):
-                    raise
-                kind = kinds.text_kind(found, options)
-            if name in unused:
-                kind = (
-                    kinds.Kind(kind.dtype, kind.parse) if kind.dtype != pl.String else kinds.Kind()
-                )
-            decided[name] = kind
-        return decided
+        return kinds.decide_all({name: findings[name] for name in names}, context)

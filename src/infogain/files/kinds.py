@@ -1,14 +1,14 @@
 """Decide from the findings on all rows whether a column holds numbers, dates or text."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from infogain.errors import InputError
 from infogain.files import dates, numbers, spelling
-from infogain.files.source import ReadOptions
+from infogain.files.source import ReadOptions, match_names, unused_names
 from infogain.files.survey import NUMBER_FORMS, Findings, Sighting
 
 _OR_CATEGORICAL = "or name the column in categorical= (--categorical)"
@@ -44,7 +44,36 @@ def proven_mark(found: Findings) -> str | None:
     return marks[0] if len(marks) == 1 and not found.counts["word"] else None
 
 
-def decide(name: str, found: Findings, context: Context, *, numeric: bool) -> Kind:
+def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, Kind]:
+    options, names = context.options, list(findings)
+    text, numeric = match_names(options.text, names), match_names(options.numeric, names)
+    unused = unused_names(options, names)
+    everything = tuple(options.categorical) == ("all",)
+    categorical = set(names) if everything else match_names(options.categorical, names)
+    forgiven = unused | (categorical - numeric)
+    known = {
+        name: values
+        for wanted, values in options.values.items()
+        for name in match_names([wanted], names)
+    }
+
+    def kind_of(name: str, found: Findings) -> Kind:
+        if name in known:
+            return _text_kind(found, options, known[name])
+        try:
+            kind = Kind() if name in text else _decide(name, found, context, name in numeric)
+        except InputError:
+            if name not in forgiven:
+                raise
+            kind = _text_kind(found, options)
+        if name in unused:
+            return Kind() if kind.dtype == pl.String else Kind(kind.dtype, kind.parse)
+        return kind
+
+    return {name: kind_of(name, found) for name, found in findings.items()}
+
+
+def _decide(name: str, found: Findings, context: Context, numeric: bool) -> Kind:
     """The kind of a column. `numeric` rules out text."""
     counts = found.counts
     is_date = counts["date"] > found.numbers
@@ -53,7 +82,7 @@ def decide(name: str, found: Findings, context: Context, *, numeric: bool) -> Ki
     strays = sum(counts[form] for form in stray_forms)
     if not numeric:
         if not values:
-            return text_kind(found, context.options)
+            return _text_kind(found, context.options)
         if not is_date and _are_codes(found):
             return Kind(note="codes kept as text" if not strays else None)
     if not strays:
@@ -65,15 +94,15 @@ def decide(name: str, found: Findings, context: Context, *, numeric: bool) -> Ki
         problem = f"which {'must hold' if numeric else 'otherwise holds'} "
         problem += f"{'dates' if is_date else 'numbers'}; {advice}"
         raise context.error(stray, name, problem if numeric else f"{problem}, {_OR_CATEGORICAL}")
-    text = text_kind(found, context.options)
+    text = _text_kind(found, context.options)
     note = f"text because of {stray.cell[:30]!r} (line {stray.line})" if values > strays else None
     return Kind(parse=text.parse, note=text.note or note)
 
 
-def text_kind(found: Findings, options: ReadOptions) -> Kind:
-    merged = spelling.merges(found.spellings or {}, always=options.case == "merge")
+def _text_kind(found: Findings, options: ReadOptions, known: Sequence[str] = ()) -> Kind:
+    merged = spelling.merges(found.spellings or {}, known, always=options.case == "merge")
     if not merged:
-        return Kind()
+        return Kind(note="'?' is a value, as --na does not name it," if found.counts["?"] else None)
     variant, usual = next(iter(merged.items()))
     more = f" and {len(merged) - 1} more" if len(merged) > 1 else ""
     return Kind(
@@ -125,14 +154,15 @@ def _number_kind(name: str, found: Findings, context: Context) -> Kind:
         return Kind(dtype, parse, "percentages as fractions")
     if counts[",?" if mark == "." else ".?"]:
         return Kind(dtype, parse, "thousands separators")
-    inferred = mark == "," and counts[",fraction"] and not context.options.decimal
-    return Kind(dtype, parse, "decimal commas" if inferred else None)
+    if mark == "," and counts[",fraction"] and not context.options.decimal:
+        return Kind(dtype, parse, "decimal commas")
+    return Kind(dtype, parse, "marks such as NA read as missing" if counts["marker"] else None)
 
 
 def _decimal_mark(name: str, found: Findings, context: Context) -> str:
     counts = found.counts
     proven = sorted((mark for mark in ".," if counts[mark]), key=lambda mark: -counts[mark])
-    if mark := context.options.decimal or next(iter(proven), None):
+    if mark := context.options.decimal or "".join(proven[:1]):
         if others := [other for other in proven if other != mark]:
             problem = f"where the decimal mark is {mark!r}; correct it, {_OR_CATEGORICAL}"
             raise context.error(found.first[others[0]], name, problem)

@@ -21,6 +21,7 @@ PADDING = " \t\n\r\0\x1a\xa0\u3000\u200b\ufeff"
 
 _NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?")
 _MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:?|-:")
+_UNIT = re.compile(r"(?!(?:na|nan|null|n/a|-?inf|\?)$)(?:\D|(?<=[a-z^])\d)+", re.I)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|[合总總小][计計]|总和)[:：]?", re.I)
 
 
@@ -78,6 +79,9 @@ def find_layout(rows: list[Row], options: ReadOptions, *, row_names: bool = Fals
         return Layout(names, set(names), rows[start:], top.line, notes)
 
     if below and all(_MARKDOWN_RULE.fullmatch(cell) for cell in below[0].cells if cell):
+        first_line, below = below[0].line + 1, below[1:]
+    elif below and _holds_units(below[0], below[1:]):
+        notes.append(f"line {below[0].line} holds units")
         first_line, below = below[0].line + 1, below[1:]
     else:
         first_line = top.line + 1
@@ -203,6 +207,16 @@ def _looks_like_data(row: Row, below: list[Row]) -> bool:
         ascending = all(a < b for a, b in itertools.pairwise(map(float, fitting)))
         return not ascending and len(fitting) == len(columns)
     return not all(map(_NUMBER.fullmatch, fitting)) or len(fitting) == len(columns)
+
+
+def _holds_units(row: Row, below: list[Row]) -> bool:
+    """Whether the row has words such as kg over columns of numbers, and nothing else."""
+    units = [
+        cell
+        for cell, values in _columns(row, below)
+        if all(map(_NUMBER.fullmatch, values)) and _UNIT.fullmatch(cell)
+    ]
+    return len(below) > 1 and len(units) == len(row.filled)
 
 
 def _lacks_first_name(top: Row, below: list[Row]) -> bool:

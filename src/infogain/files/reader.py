@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import polars as pl
@@ -10,7 +11,13 @@ import polars as pl
 from infogain.errors import InputError, unknown_name
 from infogain.files.arff import is_arff, read_arff
 from infogain.files.content import HEAD_BYTES, Content, blaming, check_is_text
-from infogain.files.declared import DeclaredTable, is_parquet, row_bytes, scan_parquet
+from infogain.files.declared import (
+    DeclaredTable,
+    is_parquet,
+    row_bytes,
+    scan_parquet,
+    with_partition_columns,
+)
 from infogain.files.delimited import DelimitedText
 from infogain.files.inferred import InferredTable
 from infogain.files.json_lines import JsonLines, is_json
@@ -151,6 +158,7 @@ def _open_table(source: Source, block_bytes: int | None) -> DeclaredTable | Infe
         with blaming(content.name):
             file = _open_file(content, source.options)
             if isinstance(file, pl.LazyFrame):
+                file = with_partition_columns(file, _folders_within(source, content.path))
                 declared.append((content, file))
                 names = file.collect_schema().names()
             else:
@@ -166,6 +174,11 @@ def _open_table(source: Source, block_bytes: int | None) -> DeclaredTable | Infe
     if declared:
         return DeclaredTable(declared, source.options, block_bytes)
     return InferredTable(grids, source.options, block_bytes or _BLOCK_BYTES, keep=not block_bytes)
+
+
+def _folders_within(source: Source, path: Path | None) -> list[str]:
+    named = Path(os.path.expanduser(source.location)).parts
+    return [folder for folder in path.parent.parts if folder not in named] if path else []
 
 
 def _open_file(content: Content, options: ReadOptions) -> pl.LazyFrame | Grid:

@@ -2,8 +2,8 @@
 
 import glob
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +18,7 @@ _EXAMPLE_PREFIX = "example:"
 class ReadOptions:
     """How to read a file. What is None is inferred; `read` describes the public options.
 
-    The last five hold column names and say what the caller will do with those columns.
+    The last six hold column names and say what the caller will do with those columns.
     Names that the file lacks are passed over.
     """
 
@@ -38,7 +38,9 @@ class ReadOptions:
     numeric: tuple[str, ...] = ()
     """Must be numbers or dates; leading zeros are allowed."""
     text: tuple[str, ...] = ()
-    """Never read as numbers or dates."""
+    """Kept as the text that is written."""
+    values: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
+    """Text columns with known values, as a model has them: Sunny is read as its sunny."""
     ignore: tuple[str, ...] = ()
     """Not used, so never the cause of an error. These columns stay in the table."""
     only: tuple[str, ...] | None = None
@@ -97,6 +99,11 @@ def _folder_paths(folder: Path) -> list[Path]:
     if not paths:
         raise InputError(f"the folder {folder} holds no files")
     return sorted(paths)
+
+
+def unused_names(options: ReadOptions, names: Sequence[str]) -> set[str]:
+    used = set(names) if options.only is None else match_names(options.only, names)
+    return set(names) - used | match_names(options.ignore, names)
 
 
 def match_names(wanted: Iterable[str], names: Sequence[str]) -> set[str]:

@@ -1,8 +1,9 @@
 """Which spellings in a column are one value: sunny, Sunny and SUNNY, but not AA, Aa and aa."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 # Only cells like these can be spellings of a word.
 WORD_LIKE = r"^[\p{Lu}\p{Ll}][\p{L}\p{M} _'’-]*[.。]?$"
@@ -12,10 +13,12 @@ _SHORT_WORDS = {"no", "ok", "on", "up", "hi", "lo", "ja", "si", "sí", "да"}
 _DOUBLED_LETTERS = re.compile(r"(?:(.)\1++)++")
 
 
-def merges(counts: Mapping[str, int], *, always: bool) -> dict[str, str]:
-    """Map each spelling to the commonest one of its value; of equals, to the first."""
+def merges(counts: Mapping[str, int], known: Sequence[str], *, always: bool) -> dict[str, str]:
+    """Map each spelling to the `known` one of its value, or else to the first of the commonest."""
+    fixed = dict.fromkeys(known, math.inf)
+    weights = {**counts, **fixed}
     groups: dict[str, list[str]] = {}
-    for spelling in counts:
+    for spelling in weights:
         groups.setdefault(_plain(spelling).casefold(), []).append(spelling)
     variants = {word: group for word, group in groups.items() if len(group) > 1}
     if not always:
@@ -25,8 +28,8 @@ def merges(counts: Mapping[str, int], *, always: bool) -> dict[str, str]:
         variants = {word: group for word, group in variants.items() if _is_word(word)}
     merged = {}
     for group in variants.values():
-        usual = max(group, key=counts.__getitem__)
-        merged.update({spelling: usual for spelling in group if spelling != usual})
+        usual = max(group, key=weights.__getitem__)
+        merged.update({other: usual for other in group if other != usual and other not in fixed})
     return merged
 
 

@@ -113,19 +113,25 @@ class Survey:
         """Take in a tidy block, and return its cells with the `plain` numbers cast."""
         cells = self._cast_plain(block, file, plain)
         text = [key for key, dtype in cells.schema.items() if dtype == pl.String]
-        cast = cells.drop(text)
-        if cast.width:
-            if any(dtype.is_float() for dtype in cast.dtypes):
-                cast = cast.with_columns(pl.col(pl.Float64).fill_nan(None))
-            for key, nulls in zip(cast.columns, cast.null_count().row(0), strict=True):
-                form = plain[key]
-                traits = [form, "bare"] if form == "whole" else [form, "bare", f"{form}fraction"]
-                if nulls < cast.height:
-                    sighting = Sighting(file, int(block.lines[0]), "")
-                    self.findings[key].add(traits, cast.height - nulls, sighting)
+        if len(text) < cells.width:
+            self._count_plain(block, cells.drop(text), file, plain)
         if text:
             self._inspect(cells.select(text).with_columns(line=pl.Series(block.lines)), file)
         return cells
+
+    def _count_plain(
+        self, block: Block, cast: pl.DataFrame, file: int, plain: Mapping[str, str]
+    ) -> None:
+        empty = block.cells.null_count().row(0, named=True)
+        known = cast.select(pl.all().is_not_nan().sum()).row(0, named=True)
+        sighting = Sighting(file, int(block.lines[0]), "")
+        for key, count in known.items():
+            form = plain[key]
+            fraction = [] if form == "whole" else [f"{form}fraction"]
+            if count:
+                self.findings[key].add([form, "bare", *fraction], count, sighting)
+            if markers := cast.height - empty[key] - count:
+                self.findings[key].add(["marker"], markers, sighting)
 
     def _cast_plain(self, block: Block, file: int, plain: Mapping[str, str]) -> pl.DataFrame:
         schema = block.cells.schema
@@ -195,7 +201,8 @@ def _classify(distinct: pl.DataFrame, options: ReadOptions) -> Iterable[pl.DataF
     if days.height:
         yield _with_date_traits(days)
     marker = cell.str.to_lowercase().is_in(numbers.MARKERS if options.na is None else ["nan"])
-    yield rest.with_columns(traits=pl.when(marker).then(pl.lit("marker")).otherwise(pl.lit("word")))
+    word = pl.when(cell == "?").then(pl.lit("word|?")).otherwise(pl.lit("word"))
+    yield rest.with_columns(traits=pl.when(marker).then(pl.lit("marker")).otherwise(word))
 
 
 def _split(frame: pl.DataFrame, test: pl.Expr) -> tuple[pl.DataFrame, pl.DataFrame]:

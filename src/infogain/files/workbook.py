@@ -34,13 +34,15 @@ class Worksheet:
             if data.startswith(_ZIP):
                 _check_archive(data)
             self._cells, notes = _load_sheet(data, options.sheet)
+        except InputError:
+            raise
         except (
             fastexcel.FastExcelError,
             zipfile.BadZipFile,
             zlib.error,
             EOFError,
             RuntimeError,
-            UnicodeError,
+            ValueError,
         ) as error:
             raise InputError(
                 "it is damaged, has a password or is no workbook; unpack it if it is an archive"

@@ -35,7 +35,7 @@ def memory(scale: float) -> Iterator[Row]:
         "C4.5": ("grow", {"algorithm": "c4.5"}, 30 * column),
     }
     for name, (call, options, limit) in cases.items():
-        used = probe(call, _arrays(rows), _arrays(scaled(50_000, scale)), **options)
+        used = probe(call, _arrays(rows), _arrays(scaled(100_000, scale)), **options)
         case = f"{name}, beyond an input of {20 * column:.0f} MB"
         yield Row(case, used.peak - used.before, target=under(limit, "MB"), unit="MB")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -98,7 +99,9 @@ def gains_of_groups(groups: list[pl.DataFrame]) -> list[float]:
 
 
 def mutual_information(X: Any, y: np.ndarray, discrete: bool) -> np.ndarray:
-    nats = mutual_info_classif(X, y, discrete_features=discrete, random_state=0, n_jobs=-1)
+    # Threads, so that it never waits for worker processes to start; and none on small tables.
+    with joblib.parallel_config("threading", n_jobs=-1 if len(y) >= 10_000 else 1):
+        nats = mutual_info_classif(X, y, discrete_features=discrete, random_state=0)
     return nats / np.log(2)
 
 

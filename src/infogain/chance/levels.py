@@ -16,9 +16,10 @@ _DEALT_ROWS = 256
 _DEALT_COUNTS = 1280  # Rows times classes.
 _DEALT_CELLS = 64
 _TINY_TABLE = 64
-_DRAWN_CELLS = 8
+_DRAWN_CELLS = 4
 _MOST_DRAWN_ROWS = 10**9  # NumPy's hypergeometric sampler stops here.
 _SPARSE_CELL = 10  # An expected count below this makes the score take few distinct values.
+_FEW_CUTS = 8
 _KNOWN_SHARE_STEP = 0.3
 
 
@@ -97,20 +98,35 @@ class _Table:
         self.classes, self.columns, self.separate = classes, columns, separate
         self.rows, self.tally = classes.sum(), tally(classes)
         self.searches: dict[int, Search] = {}
+        self.cut_means: dict[tuple[float, float], float] = {}
 
     def levels_of(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
         """The column's mean score under shuffles, and how often it reaches each of `scores`."""
-        shuffled = self._simulated(column)
-        if shuffled is None:
+        by_cut = self._simulated(column)
+        if by_cut is None:
             return self._calculated(column, scores)
-        reached = DRAWS - np.searchsorted(np.sort(shuffled), scores)
+        best = np.sort(by_cut.max(axis=0))
+        reached = DRAWS - np.searchsorted(best, scores)
         p_values = (reached + 1) / (DRAWS + 1)
-        if column.ordered and reached.all():
-            return float(shuffled.mean()), p_values
-        # Calculation gives a categorical mean exactly, and a tail beyond the reach of the draws.
-        mean, tail = self._calculated(column, scores)
-        p_values = np.where(reached > 0, p_values, np.minimum(p_values, tail))
-        return float(shuffled.mean()) if column.ordered else mean, p_values
+        if not reached.all():
+            tail = self._calculated(column, scores)[1]
+            p_values = np.where(reached > 0, p_values, np.minimum(p_values, tail))
+        if not column.ordered:
+            return column_moments(self.tally, column.sizes)[0], p_values
+        if len(by_cut) > _FEW_CUTS:
+            return float(best.mean()), p_values
+        # The best of a few cuts errs by about the same factor as they do, whose means are known.
+        known = column.sizes.sum()
+        exact = sum(self._cut_mean(left, known) for left in column.edges()[1:-1].tolist())
+        drawn = by_cut.sum()
+        return float(exact * best.sum() / drawn if drawn > 1e-6 else exact), p_values
+
+    def _cut_mean(self, left: float, known: float) -> float:
+        if (left, known) not in self.cut_means:
+            apart = [self.rows - known] if self.separate and known < self.rows else []
+            sizes = np.array([left, known - left, *apart])
+            self.cut_means[left, known] = column_moments(self.tally, sizes)[0]
+        return self.cut_means[left, known]
 
     def _simulated(self, column: Margins) -> Floats | None:
         if self._rows_to_deal(column):

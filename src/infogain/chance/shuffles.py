@@ -1,4 +1,8 @@
-"""Seeded shuffles of the labels, for tables too small or sparse for a smooth approximation."""
+"""Seeded shuffles of the labels, for tables too small or sparse for a smooth approximation.
+
+Scores come with a line for each cut (one line for a categorical column) and a place in it for each
+shuffle.
+"""
 
 from functools import cached_property
 
@@ -42,10 +46,10 @@ class Deal:
             self.counts[row + 1, 1:] -= up_to_class[:-1]
 
     def scores(self, column: Margins, separate: bool) -> Floats:
-        """The column's score in each shuffle."""
+        """The column's scores in each shuffle."""
         edges = column.edges()
         if cuts_a_deal(column, dealt_rows(column)):
-            return np.asarray(self._cut_scores[edges[1:-1].astype(np.intp)].max(axis=0))
+            return self._cut_scores[edges[1:-1].astype(np.intp)]
         rows = self.classes.sum()
         sizes = np.diff(edges, append=rows)
         largest = sizes.argmax()
@@ -63,7 +67,7 @@ class Deal:
 
 
 def drawn_scores(classes: Floats, column: Margins, separate: bool) -> Floats:
-    """The column's score in many tables drawn cell by cell, which suits few cells of any size."""
+    """The column's scores in many tables drawn cell by cell, which suits few cells of any size."""
     random = np.random.default_rng(_SEED)
     edges = column.edges()
     before = np.zeros((len(edges), len(classes), DRAWS))
@@ -86,9 +90,9 @@ def _scores(classes: Floats, before: Floats, ordered: bool, separate: bool) -> F
     """From the class counts before each edge between groups. Axes: edge, class, shuffle."""
     totals, known = classes[:, None], before[-1]
     if ordered:
-        after = (_disorder(before[1:-1]) + _disorder(known - before[1:-1])).min(axis=0)
+        after = _disorder(before[1:-1]) + _disorder(known - before[1:-1])
     else:
-        after = _disorder(np.diff(before, axis=0)).sum(axis=0)
+        after = _disorder(np.diff(before, axis=0)).sum(axis=0, keepdims=True)
     whole = _disorder(totals) - _disorder(totals - known) if separate else _disorder(known)
     return np.asarray(whole - after)
 

@@ -35,10 +35,12 @@ def gamma_tail(shape: Floats, x: Floats) -> Floats:
     """P(X ≥ x) with scale 1, by quadrature over log x on the side away from the peak."""
     inside = x > 0
     x = np.maximum(x, 1e-12)
-    upper = x >= shape
+    # Below the peak of a small shape the density falls too slowly to integrate.
+    upper = (x >= shape) | ((shape < 0.5) & (x > 1e-4 * shape))
     slope = np.abs(x - shape)
     span = 2 * _REACH / (slope + np.sqrt(slope**2 + 2 * _REACH * x))
-    above = np.minimum(span, np.log1p((_REACH + shape * span.clip(max=4)) / x))
+    above = np.log1p((_REACH + shape * span.clip(max=4)) / x)
+    above = np.where(x >= shape, np.minimum(span, above), above)
     below = np.minimum(2 * span, (_REACH + x) / shape)
     span = np.where(upper, above, -below)
     steps = span[..., None] * (_NODES + 1) / 2

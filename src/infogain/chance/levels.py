@@ -15,7 +15,7 @@ from infogain.chance.shuffles import DRAWS, Deal, cuts_a_deal, dealt_rows, drawn
 _DEALT_ROWS = 256
 _DEALT_COUNTS = 1280  # Rows times classes.
 _DEALT_CELLS = 64
-_TINY_TABLE = 64
+_FEW_ROWS = 48
 _DRAWN_CELLS = 4
 _MOST_DRAWN_ROWS = 10**9  # NumPy's hypergeometric sampler stops here.
 _SPARSE_CELL = 10  # An expected count below this makes the score take few distinct values.
@@ -142,11 +142,12 @@ class _Table:
     def _rows_to_deal(self, column: Margins) -> int:
         """Zero if dealing would cost too much."""
         rows, classes = dealt_rows(column), len(self.classes)
-        if self.rows <= _TINY_TABLE:
-            return rows
         if rows > _DEALT_ROWS or rows * classes > _DEALT_COUNTS:
             return 0
-        return rows if cuts_a_deal(column, rows) or column.values() * classes <= _DEALT_CELLS else 0
+        cheap = cuts_a_deal(column, rows) or column.values() * classes <= _DEALT_CELLS
+        # Columns without ties come in few kinds, so even a costly one is seldom repeated.
+        delicate = len(column.sizes) == 1 and self.classes[:-1].sum() <= _FEW_ROWS
+        return rows if cheap or delicate or self.rows <= _FEW_ROWS else 0
 
     @cached_property
     def _deal(self) -> Deal:

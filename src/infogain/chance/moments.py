@@ -84,7 +84,7 @@ def _across_classes(a: Floats, b: Floats, links: Floats, repeats: Floats) -> Flo
     return np.asarray(same + _SIGNS[:, None] * pairs)
 
 
-def _coupling(size: Floats, rows: Floats | float) -> Floats:
+def _coupling(size: Floats, rows: Floats) -> Floats:
     """√(C(size, k) / C(rows - size, k)) for each degree k, along a new first axis."""
     below = np.arange(_DEGREES).reshape(-1, *[1] * size.ndim)
     inside, outside = np.maximum(size - below, 0), rows - size - below
@@ -93,7 +93,7 @@ def _coupling(size: Floats, rows: Floats | float) -> Floats:
     return np.sqrt(np.minimum(ratio, 1e8))
 
 
-def _cell_terms(group: Floats, label: Floats, rows: Floats | float) -> tuple[Floats, ...]:
+def _cell_terms(group: Floats, label: Floats, rows: Floats) -> tuple[Floats, ...]:
     """Each cell's mean, its coefficients by degree, and the variance that these leave out."""
     group, label, rows = np.broadcast_arrays(group, label, rows)
     expected = np.maximum(group * label / rows, 1e-300)
@@ -139,12 +139,12 @@ def _summed_terms(cells: Floats) -> Floats:
     residue = (term - found[0]) * polynomial
     for degree in range(1, _DEGREES + 1):
         raised = excess * polynomial
-        raised -= np.vecdot(raised, polynomial, axis=0) * polynomial + norm * previous
-        norm = np.sqrt(np.vecdot(raised, raised, axis=0))
+        raised -= np.vecdot(raised.T, polynomial.T) * polynomial + norm * previous
+        norm = np.sqrt(np.vecdot(raised.T, raised.T))
         previous, polynomial = polynomial, raised * ((degree <= top_degree) / (norm + 1e-150))
-        found[degree] = np.vecdot(residue, polynomial, axis=0)
+        found[degree] = np.vecdot(residue.T, polynomial.T)
         residue -= found[degree] * polynomial
-    found[-1] = np.vecdot(residue, residue, axis=0)
+    found[-1] = np.vecdot(residue.T, residue.T)
     return found
 
 

@@ -44,7 +44,7 @@ def test_dates_and_strings(save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (HEADER + "rainy\n", "line 6 has 1 values, but 2 attributes"),
+        (HEADER + "rainy\n", "line 6 should have 2 values, as declared, but has 1"),
         (HEADER + "rainy,1\nfoggy,2\n", "line 7: 'foggy' in 'out look' is not among"),
         (HEADER + "rainy,hot\n", "line 6: 'hot' in 'heat' is not a number"),
         (HEADER + "rainy,1,{2}\n", "line 6 ends with a weight"),

@@ -96,6 +96,9 @@ FORMS = {
     "title in a spreadsheet": lambda t: (
         f"Data{',' * (t.width - 1)}\n{',' * (t.width - 1)}\n" + text(t)
     ),
+    "title with commas": lambda t: "The data, from the book, page 76\n" + text(t),
+    "title above spaces": lambda t: "Table 1\n" + text(t, " ", missing="?"),
+    "enumeration commas": lambda t: text(t, "、"),
     "export details": lambda t: "Exported,2024-03-05\nBy,Li\n\n" + text(t),
     "comments": lambda t: "# made by hand, twice\n# and checked\n" + text(t),
     "sep line": lambda t: "sep=;\n" + text(t, ";"),
@@ -188,6 +191,7 @@ def test_encoding_can_be_named(save):
         ("a,y\n好，很好,p\n差,q\n", ["a", "y"], [("好，很好", "p"), ("差", "q")]),
         ("a,y\ne\u0301,p\né,q\n", ["a", "y"], [("é", "p"), ("é", "q")]),
         ("y\np\nq\n", ["y"], [("p",), ("q",)]),
+        ("city\nNew York\nSan Jose\n", ["city"], [("New York",), ("San Jose",)]),
         ("PAR1,y\n1,p\n", ["PAR1", "y"], [(1, "p")]),
         ("a,y\n", ["a", "y"], []),
     ],
@@ -216,6 +220,8 @@ def test_skip_and_separator_overrule_the_guess(save):
         ('a,y\nu,p\n"v,q\nw,p\n"x,q\n', "line 3 has a stray quote"),
         ("a,b,y\nu,1,p\nv,2,q\nTotal,3,\n", "line 4 holds totals"),
         ('{"a": 1}\n{"a": 2', "line 2 is not a whole JSON object"),
+        ("a,y\nu,p\nv,q\na,y\nw,p\n", "line 4 repeats the header"),
+        ("x\n1,5\n2,5\n", "line 2 looks like data"),
         ("<html><table>", "web page"),
         (bytes(range(32)) * 9, "binary"),
         (bytes(range(256)) * 9, "--encoding"),

@@ -84,3 +84,12 @@ def test_line_numbers_hold_across_blocks(save):
     for size in (200, 10**6):
         with pytest.raises(InputError, match="line 1502 has 'oops'"):
             BlockReader(Source(path), size)
+
+
+def test_a_damaged_parquet_page_never_loses_rows(tmp_path):
+    path = tmp_path / "table.parquet"
+    pl.DataFrame({"x": ["sunny", "overcast", "rainy"] * 4 + ["sunny"] * 2}).write_parquet(path)
+    # In the page's header, the count of 14 values becomes 17.
+    path.write_bytes(path.read_bytes().replace(b",\x15\x1c\x15\x10", b",\x15\x22\x15\x10"))
+    with pytest.raises(InputError, match="damaged"):
+        list(BlockReader(Source(path)))

@@ -113,7 +113,7 @@ def _read_row(line: str, number: int, omitted: list[str | None]) -> list[str | N
         return _expand_sparse(tokens, values, number, omitted)
     if values and len(values) != len(omitted):
         raise InputError(
-            f"line {number} has {len(values)} values, but {len(omitted)} attributes are declared"
+            f"line {number} should have {len(omitted)} values, as declared, but has {len(values)}"
         )
     return values
 

@@ -8,9 +8,10 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, TypeVar, cast
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from infogain import limits
 from infogain.errors import InputError
 from infogain.files.source import ReadOptions
 from infogain.language import resolve_language
+
+Item = TypeVar("Item")
 
 HEAD_BYTES = 2**16
 _NAME_THE_ENCODING = "name its encoding with encoding= (--encoding), such as gbk, big5 or cp1252"
@@ -47,6 +50,15 @@ def blaming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: the gzip data is damaged or cut short") from error
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from error
+
+
+def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The items, none of them None, with the next one made in a thread meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(lambda: next(items, None))
+        while (item := coming.result()) is not None:
+            coming = pool.submit(lambda: next(items, None))
+            yield item
 
 
 class Content:
@@ -144,7 +156,8 @@ class Content:
 
     def _recode(self, decoder: codecs.IncrementalDecoder, chunk: bytes, offset: int) -> bytes:
         try:
-            return decoder.decode(chunk, final=not chunk).encode()
+            text = decoder.decode(chunk, final=not chunk)
+            return chunk if self.encoding == "utf-8" else text.encode()
         except UnicodeError as error:
             position = offset + getattr(error, "start", 0)
             raise InputError(

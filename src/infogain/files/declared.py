@@ -60,14 +60,15 @@ class DeclaredTable:
         self, files: Sequence[tuple[Content, pl.LazyFrame]], options: ReadOptions, size: int | None
     ) -> None:
         self._files, self._options, self._size = files, options, size
-        self.rows = 0
+        self._heights: list[int] = []
         self.schema = files[0][1].collect_schema()
         unused = unused_names(options, self.schema.names())
         for content, rows in files:
             with blaming(content.name), _parquet_errors():
-                self.rows += rows.select(pl.len()).collect().item()
+                self._heights.append(rows.select(pl.len()).collect().item())
                 for name, dtype in rows.collect_schema().items():
                     self.schema[name] = self._common_type(name, dtype, name in unused)
+        self.rows = sum(self._heights)
 
     def _common_type(self, name: str, dtype: pl.DataType, unused: bool) -> pl.DataType:
         so_far = self.schema[name]
@@ -82,15 +83,21 @@ class DeclaredTable:
         raise InputError(f"column {name!r} is {dtype} here, but {so_far} in the files before")
 
     def blocks(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        for content, rows in self._files:
+        for (content, rows), height in zip(self._files, self._heights, strict=True):
             position = {name: index for index, name in enumerate(rows.collect_schema())}
             values = rows.select(self._values(name, pl.nth(position[name])) for name in names)
             with blaming(content.name), _parquet_errors():
-                if self._size is None:
-                    yield values.collect()
-                else:
-                    height = max(1, self._size // row_bytes(self.schema))
-                    yield from filter(len, values.collect_batches(chunk_size=height))
+                for block in filter(len, self._collect(values)):
+                    height -= block.height
+                    yield block
+                # Polars ends its batches early, without an error, at some damaged pages.
+                if height and names:
+                    raise InputError("the Parquet data is damaged: some rows cannot be read")
+
+    def _collect(self, values: pl.LazyFrame) -> Iterable[pl.DataFrame]:
+        if self._size is None:
+            return [values.collect()]
+        return values.collect_batches(chunk_size=max(1, self._size // row_bytes(self.schema)))
 
     def _values(self, name: str, stored: pl.Expr) -> pl.Expr:
         dtype, na = self.schema[name], self._options.na

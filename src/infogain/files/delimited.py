@@ -16,17 +16,19 @@ from numpy.typing import NDArray
 
 from infogain import limits
 from infogain.errors import InputError
-from infogain.files.content import HEAD_BYTES, Content, check_width
+from infogain.files.content import HEAD_BYTES, Content, check_width, one_ahead
 from infogain.files.layout import HEAD_ROWS, PADDING, Block, Row, find_layout
 from infogain.files.source import ReadOptions
 
 _SEPARATOR_NAMES = {
     "\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars",
-    "，": "full-width commas", "；": "full-width semicolons", " ": "spaces",
+    "，": "full-width commas", "；": "full-width semicolons", "、": "enumeration commas",
+    " ": "spaces",
 }  # fmt: skip
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 # Each of these separators is an ASCII character together with its stand-ins.
-_STAND_INS = {"，": (",", "，"), "；": (";", "；"), " ": (" ", "\t\xa0\u3000")}
+_STAND_INS = {"，": (",", "，"), "；": (";", "；"), "、": (",", "、"), " ": (" ", "\t\xa0\u3000")}
+_QUOTED_CELL = re.compile(rb'((?<![0-9A-Za-z])"(?:[^"]++|"")*+")')
 _QUOTE, _LINE_FEED = b'"\n'
 
 
@@ -57,9 +59,14 @@ class DelimitedText:
         if self._first_line is None:
             return
         line, pending = self._first_line, b""
-        for chunk in _skip_lines(self._content.lines(size), line - 1):
+        chunks = (
+            (chunk, bool(expected) and self._has_plain_numbers(chunk))
+            for chunk in _skip_lines(self._content.lines(size), line - 1)
+        )
+        for chunk, plain in one_ahead(chunks) if self._content.size > size else chunks:
+            types = expected if plain and not pending else {}
             chunk, pending = _unify_separators(pending + chunk, self.separator), b""
-            block, length = self._split_standard(chunk, line, expected)
+            block, length = self._split_standard(chunk, line, types)
             if block is None:
                 block, pending = self._split_leniently(chunk, line)
                 length = chunk.count(b"\n") - pending.count(b"\n")
@@ -79,9 +86,7 @@ class DelimitedText:
             return None, 0
         if delimiter == b" " and any(run in b"\n" + chunk for run in (b"  ", b" \n", b"\n ")):
             return None, 0
-        cells = None
-        if expected and self._has_plain_numbers(chunk):
-            cells = self._read(chunk, expected)
+        cells = self._read(chunk, expected) if expected else None
         if cells is None and (cells := self._read(chunk, {})) is None:
             return None, 0
         if cells[:, -1].has_nulls():  # Polars fills up short rows without a word.
@@ -96,9 +101,9 @@ class DelimitedText:
 
     def _has_plain_numbers(self, chunk: bytes) -> bool:
         """Whether reading numbers straight from the bytes would hide nothing about them."""
-        return not (self._decimal_comma and b"." in chunk) and not _has_leading_zero(
-            chunk, self._delimiter
-        )
+        if self._decimal_comma and b"." in chunk:
+            return False
+        return not _has_leading_zero(_unify_separators(chunk, self.separator), self._delimiter)
 
     def _read(self, chunk: bytes, types: Mapping[str, pl.DataType]) -> pl.DataFrame | None:
         try:
@@ -145,6 +150,8 @@ class DelimitedText:
         advice = (
             "is it cut short?" if lacking else "put quotes around a cell that holds a separator"
         )
+        if row.line == self._first_line:
+            advice = "if the line before it is a title, leave that out with skip= (--skip)"
         raise InputError(
             f"line {row.line} has {len(cells)} cell{'s' * (len(cells) != 1)} "
             f"where the table has {len(names)}; {advice}"
@@ -199,7 +206,8 @@ def _find_separator(head: bytes) -> str:
         except InputError:
             continue  # The right separator meets the same fault again, and reports it.
         width, count = max(Counter(widths).items(), key=lambda pair: pair[::-1], default=(0, 0))
-        if width > 1:
+        # One name above values of two words each is a single column.
+        if width > 1 and not (separator == " " and width == 2 and widths[0] == 1):
             agreement[separator], splits_first[separator] = count / len(widths), widths[0] > 1
     # Spaces also stand inside names and values, so they need a better claim than the others.
     by_spaces = agreement.pop(" ", 0)
@@ -232,9 +240,9 @@ def _unify_separators(chunk: bytes, separator: str) -> bytes:
     delimiter, stand_ins = _STAND_INS[separator]
     for stand_in in map(str.encode, stand_ins):
         if stand_in in chunk:
-            parts = chunk.split(b'"')
+            parts = _QUOTED_CELL.split(chunk)
             parts[::2] = [part.replace(stand_in, delimiter.encode()) for part in parts[::2]]
-            chunk = b'"'.join(parts)
+            chunk = b"".join(parts)
     return chunk
 
 

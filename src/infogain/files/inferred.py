@@ -7,7 +7,7 @@ import polars as pl
 
 from infogain.files import kinds, numbers
 from infogain.files.content import Content, blaming
-from infogain.files.layout import Block, Grid, Row, check_not_totals, listed
+from infogain.files.layout import Block, Grid, Row, check_not_totals, check_one_header, listed
 from infogain.files.source import ReadOptions, match_names
 from infogain.files.survey import Survey, plain_form, plain_type, tidy
 from infogain.progress import announce
@@ -115,6 +115,8 @@ class InferredTable:
         with blaming(content.name):
             block = None
             for block in self._tidy_blocks(index):
+                if self._options.skip is None:
+                    check_one_header(block, grid.layout)
                 cells = self._survey.add(block, index, self._plain[index])
                 if self._kept is not None:
                     self._kept.append(cells)

@@ -19,6 +19,7 @@ from infogain.files.source import ReadOptions
 HEAD_ROWS = 200
 PADDING = " \t\n\r\0\x1a\xa0\u3000\u200b\ufeff"
 
+_MOST_DETAIL_ROWS = 12
 _NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?")
 _MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:?|-:")
 _UNIT = re.compile(r"(?!(?:na|nan|null|n/a|-?inf|\?)$)(?:\D|(?<=[a-z^])\d)+", re.I)
@@ -86,7 +87,8 @@ def find_layout(rows: list[Row], options: ReadOptions, *, row_names: bool = Fals
     else:
         first_line = top.line + 1
     written = ["", *top.cells] if row_names and _lacks_first_name(top, below) else top.cells
-    if options.skip is None and _looks_like_data(top, below):
+    under_title = start > 0 and bool(_NUMBER.fullmatch(top.cells[0]))
+    if options.skip is None and (under_title or _looks_like_data(top, below)):
         raise InputError(
             f"line {top.line} looks like data, not column names; say header=False (--no-header) "
             f"if it is data, or skip={top.line - 1} (--skip {top.line - 1}) if it is the header"
@@ -139,6 +141,16 @@ def check_not_totals(last: Row, layout: Layout) -> None:
         raise InputError(f"line {last.line} holds totals ({label!r}), not data; delete that row")
 
 
+def check_one_header(block: Block, layout: Layout) -> None:
+    """Refuse a row that repeats the header, as joining two files leaves it."""
+    named = [(at, name) for at, name in enumerate(layout.names) if name not in layout.unnamed]
+    if len(named) < 2 or any(dtype != pl.String for dtype in block.cells.dtypes):
+        return
+    same = pl.all_horizontal(pl.nth(at) == name for at, name in named[:50])
+    if len(rows := block.cells.select(same).to_series().arg_true()):
+        raise InputError(f"line {block.lines[rows[0]]} repeats the header; delete that row")
+
+
 def _count_titles(rows: list[Row], header: bool) -> int:
     """How many rows hold titles, comments, export details or names of groups of columns."""
     body = rows[len(rows) // 2 :]
@@ -146,27 +158,31 @@ def _count_titles(rows: list[Row], header: bool) -> int:
     used = sorted({position for row in body for position in row.filled})
     if len(used) < 2:
         return 0
-    for index, (row, following) in enumerate(itertools.pairwise(rows)):
-        filled = row.filled
-        if header and row.cells[0].startswith("#") and len(row.cells) != width:
-            continue
-        if len(filled) >= len(used) or filled == used[1:]:
-            return index
-        if header and len(filled) > 1:
-            sparse = len(filled) <= 2 and len(used) > 3
-            # Details stand apart from the table, or right above its true header.
-            if not any(
-                (after.line > before.line + 1 and len(after.filled) > len(before.filled))
-                or _looks_like_names(after, rows[index + step + 2 :])
-                for step, (before, after) in enumerate(
-                    itertools.pairwise(rows[index : index + 12] if sparse else [row, following])
-                )
-                if len(before.filled) < len(used)
-            ):
-                return index
-        elif not header and (len(filled) > 1 or (len(row.cells) == width and filled != used[:1])):
+    for index in range(len(rows) - 1):
+        if not _is_title(rows[index:], width, used, header):
             return index
     return len(rows) - 1 if len(rows[-1].filled) > len(rows[0].filled) else 0
+
+
+def _is_title(rows: list[Row], width: int, used: list[int], header: bool) -> bool:
+    """Whether the first row stands above a table of that width, with values in `used` columns."""
+    cells, filled = rows[0].cells, rows[0].filled
+    misfit = len(cells) != width
+    if len(filled) == 1:
+        return misfit or (filled != used[1:] if header else filled == used[:1])
+    if not header or (not misfit and (len(filled) >= len(used) or filled == used[1:])):
+        return False
+    if misfit and cells[0].startswith("#"):
+        return True
+    # It may be a header with gaps, unless the table stands apart or has a better header.
+    reach = _MOST_DETAIL_ROWS if misfit or (len(filled) == 2 and len(used) > 3) else 1
+    for step, (before, after) in enumerate(itertools.pairwise(rows[: reach + 1])):
+        apart = after.line > before.line + 1 and len(after.filled) > len(before.filled)
+        if apart or (len(after.cells) == width and _looks_like_names(after, rows[step + 2 :])):
+            return True
+        if len(after.cells) == width and len(after.filled) >= len(used) - 1:
+            break
+    return False
 
 
 def _columns(top: Row, below: list[Row]) -> Iterator[tuple[str, list[str]]]:

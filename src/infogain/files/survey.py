@@ -17,6 +17,8 @@ from infogain.files.source import ReadOptions
 NUMBER_FORMS = ("whole", "huge", "real", ".", ",", ".?", ",?")
 
 _PLAIN = {mark: rf"[+-]?(?:0|[1-9][0-9]*)(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]+)?" for mark in ".,"}
+# Most cells need no trimming or normalising, and matching costs far less than either.
+_TIDY = "^[!-~一-龥]+(?: +[!-~一-龥]+)*$"
 _WHOLE = re.compile(r"[+-]?(?:0|[1-9][0-9]{0,17})")
 _COULD_BE_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE].*)?|[^.,]*")
 _CASED_MARKERS = [
@@ -80,8 +82,11 @@ def tidy(block: Block, options: ReadOptions) -> Block:
     cells, text = block.cells, pl.col(pl.String)
     if pl.String in cells.dtypes:
         _check_cell_sizes(block)
-        cells = cells.with_columns(text.str.strip_chars(PADDING).str.normalize("NFC"))
-        cells = cells.with_columns(pl.when(text != "").then(text).name.keep())
+        tidy_already = cells.select(text.str.contains(_TIDY).all()).row(0, named=True)
+        if keys := [key for key, is_tidy in tidy_already.items() if not is_tidy]:
+            untidy = pl.col(keys)
+            cells = cells.with_columns(untidy.str.strip_chars(PADDING).str.normalize("NFC"))
+            cells = cells.with_columns(pl.when(untidy != "").then(untidy).name.keep())
     lines = block.lines
     if all(cells.null_count().row(0)):
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from infogain.chance import Margins, chance_levels
+from infogain.chance.levels import _table
 from tests.chance.measure import agreement, class_totals, noise_columns
 
 
@@ -103,6 +104,7 @@ def test_results_do_not_depend_on_order_or_company(scale):
     for ordered, rearranged in ((False, sizes[[2, 0, 3, 1]]), (True, sizes[::-1])):
         columns = [*others, Margins(rearranged, ordered)]
         means, p_values = chance_levels(classes[::-1], columns, np.full(3, gain), separate=False)
+        _table.cache_clear()
         assert (means[2], p_values[2]) == levels(classes, Margins(sizes, ordered), gain)
 
 

@@ -1,7 +1,7 @@
 """Choose the method that suits each column, and share the work between like columns."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,9 +38,8 @@ def chance_levels(
         return means, p_values
     nats = classes.sum() * np.log(2)
     scores = _less_rounding(np.asarray(gains) * nats, classes.sum())
-    kinds = _alike(columns, separate)
-    table = _Table(classes, [column for column, _ in kinds], separate)
-    for column, members in kinds:
+    table = _table(tuple(classes.tolist()), separate)
+    for column, members in _alike(columns, separate):
         means[members], p_values[members] = table.levels_of(column, scores[members])
     return means / nats, np.where(scores > 0, p_values.clip(0, 1), 1.0)
 
@@ -94,8 +93,9 @@ def _alike(columns: Sequence[Margins], separate: bool) -> list[tuple[Margins, li
 class _Table:
     """What the columns of one table have in common, computed when first needed."""
 
-    def __init__(self, classes: Floats, columns: list[Margins], separate: bool) -> None:
-        self.classes, self.columns, self.separate = classes, columns, separate
+    def __init__(self, classes: Floats, separate: bool) -> None:
+        self.classes, self.separate = classes, separate
+        self.deal: Deal | None = None
         self.rows, self.tally = classes.sum(), tally(classes)
         self.searches: dict[int, Search] = {}
         self.cut_means: dict[tuple[float, float], float] = {}
@@ -129,8 +129,8 @@ class _Table:
         return self.cut_means[left, known]
 
     def _simulated(self, column: Margins) -> Floats | None:
-        if self._rows_to_deal(column):
-            return self._deal.scores(column, self.separate)
+        if rows := self._rows_to_deal(column):
+            return self._deal(rows).scores(column, self.separate)
         free_cells = (column.values() + bool(column.missing) - 1) * (len(self.classes) - 1)
         if free_cells > _DRAWN_CELLS or self.rows >= _MOST_DRAWN_ROWS:
             return None
@@ -149,9 +149,12 @@ class _Table:
         delicate = len(column.sizes) == 1 and self.classes[:-1].sum() <= _FEW_ROWS
         return rows if cheap or delicate or self.rows <= _FEW_ROWS else 0
 
-    @cached_property
-    def _deal(self) -> Deal:
-        return Deal(self.classes, max(map(self._rows_to_deal, self.columns)))
+    def _deal(self, rows: int) -> Deal:
+        """A deal of at least so many rows, with some to spare for the next column."""
+        deal = self.deal
+        if deal is None or deal.length < rows:
+            deal = self.deal = Deal(self.classes, int(min(2 * rows, _DEALT_ROWS, self.rows - 1)))
+        return deal
 
     def _calculated(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
         if not column.ordered:
@@ -163,3 +166,9 @@ class _Table:
             known = round(self.rows / np.exp(band * _KNOWN_SHARE_STEP))
             self.searches[band] = Search(self.tally, max(known, 2))
         return self.searches[band].levels_of(column, scores, self.separate)
+
+
+@lru_cache(maxsize=2)
+def _table(classes: tuple[float, ...], separate: bool) -> _Table:
+    """Kept between calls, since a ranking's columns are often asked about one at a time."""
+    return _Table(np.array(classes), separate)

@@ -32,7 +32,7 @@ class Deal:
     """The first `length` rows of many shuffles. A longer deal starts with the same rows."""
 
     def __init__(self, classes: Floats, length: int) -> None:
-        self.classes = classes
+        self.classes, self.length = classes, length
         random = np.random.default_rng(_SEED)
         bounds = np.cumsum(classes)[:, None]
         self.counts = np.zeros((length + 1, len(classes), DRAWS), dtype=np.int16)

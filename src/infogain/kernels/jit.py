@@ -4,12 +4,14 @@ Loading Numba takes about half a second, which a textbook table should not wait 
 """
 
 import hashlib
+import inspect
+import re
+import sys
 import threading
 import time
 import types
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from infogain.progress import announce
@@ -73,9 +75,9 @@ def _compile(function: Any) -> Any:
     while _unregistered:
         callee, inlined = _unregistered.pop()
         numba.extending.register_jitable(forceinline=inlined, **_OPTIONS)(callee)
-    # Numba's cache watches only the kernel's own file, so the others go into the cached name.
+    # Numba's cache watches only the kernel's own file, so what it imports goes into the name.
     renamed = types.FunctionType(function.__code__, function.__globals__)
-    renamed.__qualname__ = f"{function.__name__}_{_fingerprint()}"
+    renamed.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__)}"
     try:
         return numba.njit(renamed, nogil=True, cache=True, **_OPTIONS)
     except RuntimeError:  # No cache folder is writable.
@@ -100,6 +102,7 @@ def _load_numba() -> Any:
 
 
 @cache
-def _fingerprint() -> str:
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
+def _fingerprint(module: str) -> str:
+    source = inspect.getsource(sys.modules[module])
+    imported = re.findall(rf"^from ({__package__}\S+) import", source, re.MULTILINE)
+    return hashlib.sha256("".join([source, *map(_fingerprint, imported)]).encode()).hexdigest()[:10]

@@ -4,6 +4,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from infogain.binning import Binning as Binning
+    from infogain.binning import FeatureBins as FeatureBins
+    from infogain.binning import bins as bins
+    from infogain.binning import mdl_cuts as mdl_cuts
     from infogain.errors import InputError as InputError
     from infogain.files import read as read
     from infogain.measures import conditional_entropy as conditional_entropy
@@ -26,6 +30,7 @@ __version__ = "0.1.0"
 
 # A name's module is imported on first use, so that no call waits for another's libraries.
 _NAMES_BY_MODULE = {
+    "binning": ["Binning", "FeatureBins", "bins", "mdl_cuts"],
     "errors": ["InputError"],
     "files": ["read"],
     "measures": [

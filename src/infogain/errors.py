@@ -11,6 +11,10 @@ class InputError(ValueError):
     """The data or an argument cannot be used. The message is one line and names the cause."""
 
 
+class UnknownFeatureError(InputError, KeyError):
+    __str__ = InputError.__str__
+
+
 class MissingExtraError(ImportError):
     """A call needs an optional dependency. The message has the install command."""
 

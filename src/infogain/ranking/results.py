@@ -11,8 +11,9 @@ import polars as pl
 from infogain.arrays import Array
 from infogain.data.dataset import Summary
 from infogain.data.scales import EXACT_IN_FLOAT, Threshold
-from infogain.errors import InputError, unknown_name
+from infogain.errors import InputError, UnknownFeatureError, unknown_name
 from infogain.kernels.impurity import ENTROPY, GINI, TIE, entropy_of, gini_of
+from infogain.splits.ordering import best_first
 from infogain.splits.scores import Scores
 
 # Each value of `by`, and the attribute that is greatest for the best feature.
@@ -30,10 +31,6 @@ FIELDS = (
     "p_value",
 )  # fmt: skip
 SIGNIFICANCE = 0.05
-
-
-class UnknownFeatureError(InputError, KeyError):
-    __str__ = InputError.__str__
 
 
 class _Measure:
@@ -286,15 +283,6 @@ class Ranking:
 
     def _best_first(self) -> Array:
         return best_first(self._all(ORDERS[self.by]), self._positions, self._all("identifier"))
-
-
-def best_first(scores: Array, positions: Array, last: Array) -> Array:
-    """Indices by falling score, with ties by position, and those marked `last` at the end."""
-    descending = (-scores).argsort()
-    tier = np.empty(len(scores), np.int64)
-    tier[descending] = (np.diff(scores[descending], prepend=np.inf) < -TIE).cumsum()
-    span = int(positions.max(initial=0)) + 2
-    return ((last * span + tier) * span + positions).argsort()
 
 
 def _fits_float(threshold: Threshold | None) -> bool:

@@ -1,0 +1,62 @@
+"""Fayyad and Irani's rule: cut an interval where the gain is greatest, for as long as that pays."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from infogain.arrays import Array
+from infogain.errors import InputError, check_choice
+from infogain.kernels.runs import mark_mdl
+from infogain.kernels.sweep import scratch_shape
+from infogain.splits.cuts import ANY_SIDE
+from infogain.splits.runs import Partition, Runs
+
+ROWS, CANDIDATES = "rows", "candidates"
+
+
+@dataclass(frozen=True)
+class MdlRule:
+    """The user's settings. `min_bin` is a number of rows or, below 1, a share of all rows."""
+
+    penalty: str = ROWS
+    min_bin: float | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("penalty", self.penalty, (ROWS, CANDIDATES))
+        size = self.min_bin
+        usable = isinstance(size, Real) and not isinstance(size, bool) and 0 < size < np.inf
+        if size is not None and not usable:
+            raise InputError(
+                f"min_bin (--min-bin) must be a number of rows, or a share below 1, not {size!r}"
+            )
+
+    def least_rows(self, weight: float) -> float | None:
+        """The least size of a bin in a table of this weight."""
+        if self.min_bin is None:
+            return None
+        return float(self.min_bin * weight if self.min_bin < 1 else self.min_bin)
+
+    def settings(self, weight: float) -> tuple[bool, float]:
+        """What the kernels take."""
+        least = self.least_rows(weight)
+        # Sums of weights, and a share of the rows, are not exact.
+        return self.penalty == CANDIDATES, ANY_SIDE if least is None else least * (1 - 1e-12)
+
+    def marks(self, runs: Runs, weight: float, *, once: bool = False) -> Array:
+        """The accepted cuts, or with `once` only each column's first."""
+        marks = runs.no_marks()
+        mark_mdl.sized(10 * marks.size)(
+            runs.order, runs.starts, *runs.cells, *self.settings(weight), once,
+            *workspace(runs), marks,
+        )  # fmt: skip
+        return marks
+
+    def partition(self, runs: Runs, weight: float) -> Partition:
+        return Partition.of(runs, self.marks(runs, weight))
+
+
+def workspace(runs: Runs) -> tuple[Array, Array]:
+    """The `counts` and `scratch` in which kernels judge an interval."""
+    n_classes = runs.labels.n_classes
+    return np.empty((3, n_classes)), np.empty(scratch_shape(runs.order.size, n_classes))

@@ -1,0 +1,167 @@
+"""The bins of a table's features, with their class counts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from infogain.arrays import Array
+from infogain.binning.evidence import weigh_evidence
+from infogain.binning.mdl import MdlRule
+from infogain.data.columns import NUMERIC
+from infogain.data.dataset import Summary
+from infogain.data.scales import Threshold, scalar
+from infogain.errors import UnknownFeatureError, unknown_name
+
+
+@dataclass(frozen=True)
+class Bin:
+    """The interval (lower, upper] with None for an open end, a category, or the missing values."""
+
+    lower: Threshold | None
+    upper: Threshold | None
+    category: Any
+    missing: bool
+    counts: dict[Any, float]  # of each class
+    woe: float | None
+    iv: float | None
+
+    @property
+    def rows(self) -> float:
+        return sum(self.counts.values())
+
+
+class _Shown:
+    def render(self, format: str = "table", *, lang: str | None = None, digits: int = 3) -> str:
+        """The bins as "table", "markdown", "html", "csv" or "json"."""
+        from infogain.render.bins import render_bins
+
+        return render_bins(self._as_binning(), format, lang=lang, digits=digits)
+
+    def to_polars(self) -> pl.DataFrame:
+        """A row for each bin."""
+        from infogain.render.bins import bins_frame
+
+        return bins_frame(self._as_binning())
+
+    def to_pandas(self) -> Any:
+        """A row for each bin."""
+        import pandas as pd
+
+        return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
+
+    def __repr__(self) -> str:
+        return self.render().rstrip()
+
+    def _repr_html_(self) -> str:
+        return self.render("html")
+
+    def _as_binning(self) -> "Binning":
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FeatureBins(_Shown):
+    """One feature's bins. Iterating gives each `Bin`, the missing values last."""
+
+    feature: str
+    kind: str
+    identifier: bool
+    gain: float  # in bits, with the missing values as a bin
+    cuts: list[Threshold]
+    neighbours: Array  # the two values between which each cut lies
+    categories: Array
+    counts: Array  # [bin, class]
+    has_missing: bool
+    summary: Summary
+    rule: MdlRule
+    event: int | None  # the positive class's place in `summary.classes`
+
+    @property
+    def woe(self) -> Array | None:
+        """Each bin's weight of evidence; None unless there are two classes."""
+        return None if self.event is None else weigh_evidence(self.counts, self.event)[0]
+
+    @cached_property
+    def iv(self) -> float | None:
+        """The information value; None unless there are two classes."""
+        if self.event is None:
+            return None
+        return float(weigh_evidence(self.counts, self.event)[1].sum())
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __iter__(self) -> Iterator[Bin]:
+        ends = [None, *self.cuts, None]
+        evidence = None if self.event is None else weigh_evidence(self.counts, self.event)
+        for i, counts in enumerate(self.counts):
+            missing = self.has_missing and i == len(self) - 1
+            is_interval = self.kind == NUMERIC and not missing
+            lower, upper = ends[i : i + 2] if is_interval else (None, None)
+            category = None if is_interval or missing else scalar(self.categories[i])
+            woe, iv = (float(figures[i]) for figures in evidence) if evidence else (None, None)
+            yield Bin(lower, upper, category, missing, self.summary.by_class(counts), woe, iv)
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("feature", "kind", "identifier", "gain", "iv", "cuts")
+        bins = [vars(one) | {"rows": one.rows, "counts": [*one.counts.values()]} for one in self]
+        return {name: getattr(self, name) for name in names} | {"bins": bins}
+
+    def _as_binning(self) -> "Binning":
+        return Binning([self])
+
+
+class Binning(_Shown):
+    """Each feature's bins, by falling gain and identifiers last. Index it by name or by place."""
+
+    def __init__(self, features: Sequence[FeatureBins]) -> None:
+        self._features = list(features)
+        self._by_name = {bins.feature: bins for bins in features}
+        first = features[0]
+        self.summary, self.rule, self.event = first.summary, first.rule, first.event
+
+    @property
+    def features(self) -> list[str]:
+        return list(self._by_name)
+
+    @property
+    def positive(self) -> Any:
+        """The class that counts as the event; None unless there are two."""
+        return None if self.event is None else scalar(self.summary.classes[self.event])
+
+    def __len__(self) -> int:
+        return len(self._features)
+
+    def __iter__(self) -> Iterator[FeatureBins]:
+        return iter(self._features)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, key: str | int) -> FeatureBins:
+        if isinstance(key, int | np.integer):
+            return self._features[key]
+        if key not in self._by_name:
+            raise UnknownFeatureError(*unknown_name("feature", key, self._by_name).args)
+        return self._by_name[key]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `infogain bin --format json` prints. A bin's `counts` follow `classes`."""
+        summary = self.summary
+        classes = summary.by_class(summary.totals)
+        return {
+            "target": summary.target,
+            "rows": summary.rows,
+            "classes": [{"class": name, "count": n} for name, n in classes.items()],
+            "unlabelled_rows": summary.unlabelled,
+            "positive": self.positive,
+            **vars(self.rule),
+            "features": [bins.to_dict() for bins in self],
+        }
+
+    def _as_binning(self) -> "Binning":
+        return self

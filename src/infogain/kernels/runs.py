@@ -1,0 +1,161 @@
+"""Loops over runs: each column's known rows in ascending order, one column after another.
+
+Column c's rows are `order[starts[c]:starts[c + 1]]`. `marks[p]` says that a bin begins at
+`order[p]`.
+"""
+
+import math
+
+from infogain.arrays import Array
+from infogain.kernels.impurity import ENTROPY, TIE, entropy_of, remainder, weight_of
+from infogain.kernels.jit import Kernel, helper
+from infogain.kernels.sweep import Rule, best_cut, clear_counts, ends_value, row_weight, tally
+
+# The rows of the `counts` in which an interval is cut.
+LEFT, RIGHT, WHOLE = range(3)
+
+
+@Kernel
+def pack_rows(keys: Array, lowest: int, shift: int, row_bits: int, packed: Array) -> None:
+    """Each key's leading bits, then its row: NumPy sorts three times as fast as it argsorts."""
+    for row in range(keys.size):
+        packed[row] = ((keys[row] >> shift) - lowest) << row_bits | row
+
+
+@Kernel
+def unpack_rows(packed: Array, keys: Array, row_bits: int, exact: bool) -> bool:
+    """Turn sorted `packed` into rows, ordering those whose leading bits tie. False: too many."""
+    moves_left, previous = 4 * packed.size, -1
+    for position in range(packed.size):
+        leading, row = packed[position] >> row_bits, packed[position] & ((1 << row_bits) - 1)
+        place = position
+        if leading == previous and not exact:
+            while place and keys[packed[place - 1]] > keys[row]:
+                packed[place] = packed[place - 1]
+                place -= 1
+            moves_left -= position - place
+            if moves_left < 0:
+                return False
+        packed[place], previous = row, leading
+    return True
+
+
+@Kernel
+def count_stretches(
+    order: Array, edges: Array, labels: Array, weights: Array, counts: Array
+) -> None:
+    for stretch in range(len(counts)):
+        tally(order[edges[stretch] : edges[stretch + 1]], labels, weights, counts[stretch])
+
+
+@helper
+def classes_present(counts: Array) -> int:
+    present = 0
+    for count in counts:
+        present += int(count > 0.0)
+    return present
+
+
+@helper
+def mdl_terms(counts: Array, choices: float) -> tuple[float, float, float]:
+    """A cut's gain, and the bits that name it and that describe its sides' classes.
+
+    Fayyad and Irani (1993) accept it if n·gain exceeds the sum of those bits.
+    """
+    whole, left, right = counts[WHOLE], counts[LEFT], counts[RIGHT]
+    before, on_left, on_right = entropy_of(whole), entropy_of(left), entropy_of(right)
+    after = (weight_of(left) * on_left + weight_of(right) * on_right) / weight_of(whole)
+    k = classes_present(whole)
+    delta = k * math.log2(3) + math.log2(1 - 2 / 3.0 ** min(k, 100))  # log₂(3ᵏ − 2)
+    delta -= k * before - classes_present(left) * on_left - classes_present(right) * on_right
+    return before - after if before - after > TIE else 0.0, math.log2(max(choices, 1.0)), delta
+
+
+@helper
+def _judge(
+    rows: Array, keys: Array, labels: Array, weights: Array, by_candidates: bool, min_side: float,
+    counts: Array, scratch: Array,
+) -> tuple[int, float, bool]:  # fmt: skip
+    """An interval's best cut: the rows left of it (0 if there is none), T, and whether it pays."""
+    whole, left = counts[WHOLE], counts[LEFT]
+    clear_counts(whole)
+    clear_counts(left)
+    tally(rows, labels, weights, whole)
+    weight = weight_of(whole)
+    if classes_present(whole) < 2:
+        return 0, 0.0, False
+    rule = Rule(ENTROPY, min_side, TIE * weight, True)
+    _, last = best_cut(
+        rows, rows.size - 1, keys, labels, weights, left, whole, rule, math.inf, scratch
+    )
+    if last < 0:
+        return 0, 0.0, False
+    tally(rows[: last + 1], labels, weights, left)
+    for k in range(whole.size):
+        counts[RIGHT, k] = remainder(whole[k], left[k])
+    choices = weight - 1
+    if by_candidates:
+        n_candidates = 0
+        for position in range(rows.size - 1):
+            n_candidates += int(keys[rows[position]] != keys[rows[position + 1]])
+        choices = float(n_candidates)
+    gain, naming, delta = mdl_terms(counts, choices)
+    return last + 1, choices, gain > 0.0 and weight * gain > naming + delta
+
+
+judge = Kernel(_judge)
+
+
+@Kernel
+def mark_mdl(
+    order: Array, starts: Array, keys: Array, labels: Array, weights: Array, by_candidates: bool,
+    min_side: float, once: bool, counts: Array, scratch: Array, marks: Array,
+) -> None:  # fmt: skip
+    """Cut each run, and unless `once` its parts in turn, for as long as that pays."""
+    for column in range(starts.size - 1):
+        start, stop, end = starts[column], starts[column + 1], starts[column + 1]
+        while start < end:
+            n_left, _, pays = _judge(
+                order[start:stop], keys, labels, weights, by_candidates, min_side, counts, scratch
+            )
+            if pays:
+                stop = start + n_left
+                marks[stop] = True
+            if once:
+                break
+            if not pays:
+                # The marks are the stack: the next interval reaches up to the next one.
+                start, stop = stop, stop + 1
+                while stop < end and not marks[stop]:
+                    stop += 1
+
+
+@Kernel
+def mark_even(
+    order: Array, starts: Array, keys: Array, weights: Array, run_weights: Array, few: Array,
+    n_bins: int, marks: Array,
+) -> None:  # fmt: skip
+    """Cut each run nearest to its `n_bins`-quantiles, or at all of at most `few[c]` values."""
+    for column in range(starts.size - 1):
+        first, rows = starts[column], order[starts[column] : starts[column + 1]]
+        n_values = 0
+        for position in range(rows.size):
+            n_values += int(ends_value(rows, position, keys))
+            if n_values > few[column]:
+                break
+        step, quantile = run_weights[column] / n_bins, 1
+        below, previous, below_previous = 0.0, -1, -math.inf
+        for position in range(rows.size - 1):
+            below += row_weight(weights, rows[position])
+            if not ends_value(rows, position, keys):
+                continue
+            cut = first + position + 1
+            if n_values <= few[column]:
+                marks[cut] = True
+            while quantile < n_bins and quantile * step <= below:
+                lower_is_nearer = 2 * quantile * step <= (below + below_previous) * (1 + TIE)
+                marks[previous if lower_is_nearer else cut] = True
+                quantile += 1
+            previous, below_previous = cut, below
+        if quantile < n_bins and previous >= 0:
+            marks[previous] = True

@@ -1,0 +1,103 @@
+"""Numeric columns in sorted order, for those who cut them more than once."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from infogain.arrays import Array, read_only
+from infogain.data.columns import NumericColumn
+from infogain.data.labels import Labels
+from infogain.data.scales import Scale
+from infogain.kernels.counting import MISSING_KEY
+from infogain.kernels.runs import count_stretches, pack_rows, unpack_rows
+
+_ROWS_WORTH_PACKING = 5000
+
+
+def sort_order(keys: Array) -> Array:
+    """`keys.argsort()`, but faster."""
+    if keys.size < _ROWS_WORTH_PACKING:
+        return keys.argsort()
+    keys, low, row_bits = read_only(keys), int(keys.min()), keys.size.bit_length()
+    shift = max((int(keys.max()) - low).bit_length() + row_bits - 62, 0)
+    order = np.empty(keys.size, np.int64)
+    pack_rows.sized(keys.size)(keys, low >> shift, shift, row_bits, order)
+    order.sort()
+    done = unpack_rows.sized(keys.size)(order, keys, row_bits, shift == 0)
+    return order if done else keys.argsort()
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The known cells of a batch of columns. `order[starts[c]:starts[c + 1]]` ascends column c."""
+
+    order: Array
+    starts: Array
+    keys: Array
+    labels: Labels
+    unknown: Array  # class counts [column, class] of the rows without a value
+    scale: Scale
+
+    @classmethod
+    def of(cls, column: NumericColumn, labels: Labels) -> Self:
+        """One column, whose cells are its rows."""
+        keys, unknown = column.keys(), np.zeros(labels.n_classes)
+        if keys.min() == MISSING_KEY:
+            is_missing = keys == MISSING_KEY
+            unknown, known = labels.take(is_missing.nonzero()[0]).totals, (~is_missing).nonzero()[0]
+            order = known[sort_order(keys[known])]
+        else:
+            order = sort_order(keys)
+        starts = np.array([0, order.size])
+        return cls(order, starts, keys, labels, unknown[None].astype(float), column.scale)
+
+    @property
+    def cells(self) -> tuple[Array, Array, Array]:
+        """Keys, classes and weights, as kernels take them."""
+        return self.keys, self.labels.codes, self.labels.weights
+
+    def no_marks(self) -> Array:
+        """For each place in `order`, whether a cut lies just before it."""
+        return np.zeros(self.order.size, np.bool_)
+
+    def count(self, edges: Array) -> Array:
+        """The class counts of the stretches of `order` between ascending `edges`."""
+        counts = np.zeros((len(edges) - 1, self.labels.n_classes))
+        count_stretches.sized(self.order.size)(self.order, edges, *self.cells[1:], counts)
+        return counts
+
+    def neighbours(self, places: Array) -> Array:
+        """The keys `[cut, 2]` just below and above the cuts before some places in `order`."""
+        return self.keys[self.order[places[:, None] + [-1, 0]]]
+
+
+@dataclass(frozen=True)
+class Partition:
+    """A batch of numeric columns, each cut into bins. It holds no rows."""
+
+    counts: Array  # class counts [column, bin, class], padded with empty bins
+    unknown: Array
+    keys: Array  # just below and above each cut [cut, 2]
+    first_cuts: Array  # column c has the cuts first_cuts[c]:first_cuts[c + 1]
+    scale: Scale
+
+    @classmethod
+    def of(cls, runs: Runs, marks: Array) -> Self:
+        places = marks.nonzero()[0]
+        first_cuts = places.searchsorted(runs.starts)
+        n_bins = np.diff(first_cuts) + 1
+        is_bin = np.arange(n_bins.max()) < n_bins[:, None]
+        counts = np.zeros((*is_bin.shape, runs.labels.n_classes))
+        counts[is_bin] = runs.count(np.sort(np.concatenate([runs.starts, places])))
+        return cls(counts, runs.unknown, runs.neighbours(places), first_cuts, runs.scale)
+
+    def neighbours(self, column: int) -> Array:
+        """The two values `[cut, 2]` between which each of a column's cuts lies."""
+        return self.scale.values(self._keys(column))
+
+    def cuts(self, column: int) -> Array:
+        return self.scale.midpoints(*self._keys(column).T)
+
+    def _keys(self, column: int) -> Array:
+        return self.keys[self.first_cuts[column] : self.first_cuts[column + 1]]

@@ -17,6 +17,7 @@ from infogain.chance.margins import Floats
 _DEGREES = 6
 _SIGNS = (-1.0) ** np.arange(1, _DEGREES + 1)
 _SMOOTH = 16.0  # From this variance of a count on, a series replaces the sum over its values.
+_FULL_CELL = 50  # Expected rows.
 _CELLS_AT_ONCE = 2048
 _MOST_SIZES = 64
 
@@ -41,6 +42,13 @@ def tally(sizes: Floats) -> Tally:
 
 def column_moments(classes: Tally, sizes: Floats) -> tuple[float, float]:
     """Mean and variance for one branch per group. Rows in no group are left out of the score."""
+    rows, known = classes.sizes @ classes.repeats, sizes.sum()
+    if sizes.min() * classes.sizes.min() >= _FULL_CELL * rows:
+        # With every cell well filled: chi-squared, and Williams's correction for its size.
+        freedom = (len(sizes) - 1) * (classes.repeats.sum() - 1)
+        rarity = rows * (classes.repeats / classes.sizes).sum() - 1
+        stretch = 1 + ((1 / sizes).sum() - 1 / known) * rarity / (6 * freedom)
+        return float(freedom / 2 * stretch), float(freedom / 2 * stretch**2)
     groups = tally(sizes)
     mean, variance = table_moments(classes, groups, np.zeros(len(groups.sizes), dtype=np.intp))
     return float(mean[0]), float(variance[0])

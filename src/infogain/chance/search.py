@@ -29,6 +29,7 @@ class Search:
 
     def __init__(self, classes: Tally, rows: int) -> None:
         self.classes = classes
+        self.untied_tails: dict[float, Floats] = {}
         count = int(_DEPTHS_PER_DOUBLING * np.log2(rows))
         self.depths = np.unique(np.geomspace(1, rows // 2, count).round())
         sides = np.column_stack([self.depths, rows - self.depths]).ravel()
@@ -40,16 +41,17 @@ class Search:
         shape = np.maximum(variance[:, None] / scale**2, 1e-6)
         self.hazards, rates = _escape(shape, (self.levels - mean[:, None]) / scale + shape)
         # A score that waits for a rare class jumps seldom, and so crosses less than a diffusion.
-        jumpy = np.exp(0.2 * (dispersion - 1) - 1.7 / (1 + 10 * shape))
+        jumpy = np.exp(0.16 * (dispersion - 1) - 1.2 * np.maximum(1 - 2 * shape, 0) - 0.11)
         self.paces = jumpy * rates / self.hazards
         # The first few rows make pure runs more often than a smooth distribution suggests.
-        runs = np.exp(1 / (1 + self.depths[:, None] / 4.7) / (1 + shape) ** 2)
+        runs = np.exp(0.46 / (1 + self.depths[:, None] / 29) / (1 + shape) ** 2)
         self.step_hazards = runs * self.hazards
+        self.overshoots = 0.255 / (1 + shape / 3)
 
     def levels_of(self, column: Margins, scores: Floats, separate: bool) -> tuple[float, Floats]:
         """The mean best score, and how often it reaches each of `scores`."""
         levels = self.levels
-        tail = np.minimum.accumulate(-np.expm1(-self._hazard(*self._steps(column))))
+        tail = self._tail(column)
         mean = float(np.trapezoid(tail, levels))
         p_values = np.exp(np.interp(scores, levels, np.log(tail)))
         if not (separate and column.missing):
@@ -60,17 +62,27 @@ class Search:
         beyond = score_tail(scores[:, None] - middles, *apart) @ -np.diff(tail, prepend=1)
         return mean + apart[0], np.maximum(beyond, p_values)
 
+    def _tail(self, column: Margins) -> Floats:
+        """P(the best score reaches the level), for each level."""
+        if len(column.sizes) == 1 and column.sizes[0] in self.untied_tails:
+            return self.untied_tails[column.sizes[0]]
+        tail = np.minimum.accumulate(-np.expm1(-self._hazard(*self._steps(column))))
+        if len(column.sizes) == 1:
+            self.untied_tails[column.sizes[0]] = tail
+        return tail
+
     def _hazard(self, places: NDArray[np.intp], steps: Floats, counts: Floats) -> Floats:
         """The whole column's hazard at each level."""
         place, step, count = _pooled(places, steps, counts)
         # A step's length in units of the time that the score takes to forget its past.
         length = self.paces[place] * step[:, None]
-        crossings = count @ (-np.expm1(-length / (1 + 0.26 * length)) * self.step_hazards[place])
+        seen = length / (1 + self.overshoots[place] * np.sqrt(length) + length / 4)
+        crossings = count @ (-np.expm1(-seen) * self.step_hazards[place])
         # Just inside either end, more paths are near the level than a steady rate allows for.
         ends = self.hazards[places[[0, -1]]]
         end_length = self.paces[places[[0, -1]]] * steps[[0, -1], None]
-        surplus = -np.expm1(-0.4 * np.sqrt(count @ length)) * np.exp(-1.7 * np.sqrt(end_length))
-        hazard = crossings + (ends + ends * surplus / (1 + 1.6 * ends)).mean(axis=0)
+        surplus = -np.expm1(-0.74 * np.sqrt(count @ length)) * np.exp(-1.2 * np.sqrt(end_length))
+        hazard = crossings + (ends + ends * surplus / (1 + 5.2 * ends)).mean(axis=0)
         return np.asarray(np.maximum(hazard, self.hazards[place].max(axis=0)))
 
     def _steps(self, column: Margins) -> tuple[NDArray[np.intp], Floats, Floats]:

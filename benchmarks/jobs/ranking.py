@@ -23,8 +23,8 @@ def rank(table: Table, **options: Any) -> Callable[[], Any]:
 def by_hand(name: str, peer: Callable[..., Any], table: Table, target: Target) -> list[Peer]:
     """A script as it is usually written, and the same with its columns spread over threads."""
     return [
-        Peer(name + how, partial(peer, table, threaded), checks.same_gains(), target)
-        for how, threaded in (("", False), (", threaded", True))
+        Peer(name, partial(peer, table, threaded=False), checks.same_gains(), target),
+        Peer(f"{name}, threaded", partial(peer, table, threaded=True), checks.same_gains()),
     ]
 
 

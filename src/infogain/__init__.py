@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from infogain.ranking import FeatureScore as FeatureScore
     from infogain.ranking import Ranking as Ranking
     from infogain.ranking import rank as rank
+    from infogain.solution import Solution as Solution
+    from infogain.solution import explain as explain
     from infogain.thresholds import GainCurve as GainCurve
     from infogain.thresholds import Split as Split
     from infogain.thresholds import best_split as best_split
@@ -44,6 +46,7 @@ _NAMES_BY_MODULE = {
         "symmetrical_uncertainty",
     ],
     "ranking": ["FeatureScore", "Ranking", "rank"],
+    "solution": ["Solution", "explain"],
     "thresholds": ["GainCurve", "Split", "best_split", "gain_curve"],
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 # A command is the function of its name in the module of its name, imported only when it runs.
 _COMMANDS = {
     "rank": "Rank a table's columns by what they tell about the class.",
+    "explain": "Show how each score comes about, step by step.",
     "examples": "List the textbook tables that come with infogain.",
 }
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141

@@ -1,0 +1,67 @@
+"""`infogain explain`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import infogain
+from infogain.cli.options import Columns, Digits, File, Lang, Missing, Output, Threads
+from infogain.cli.output import emit, note, pick_format, showing_progress
+from infogain.cli.reading import Reading
+from infogain.render.solutions import FORMATS, save_solution
+from infogain.solution import Solution
+
+Notation = Annotated[
+    Literal["zhou", "li"], Parameter(help="Zhou's Ent(D) and Gain(D, a), or Li's H(D) and g(D, A).")
+]
+
+
+def explain(
+    file: File,
+    /,
+    *,
+    feature: str | None = None,
+    threshold: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    by: Literal["gain", "gain_ratio", "gini"] = "gain",
+    missing: Missing = "discount",
+    notation: Notation = "zhou",
+    hide_rows: Annotated[bool, Parameter(show_default=False)] = False,
+    format: Literal["text", "markdown", "latex", "html", "docx"] | None = None,
+    standalone: Annotated[bool | None, Parameter(negative="--fragment")] = None,
+    output: Output = None,
+    digits: Digits = 3,
+    lang: Lang = None,
+    threads: Threads = None,
+    columns: Columns = Columns(),
+    reading: Reading = Reading(),
+) -> None:
+    """Show how each score comes about, step by step.
+
+    Args:
+        feature: Work only this column. By default all are worked and compared.
+        threshold: The cut to work, or: all. By default the best.
+        by: The score to work out.
+        hide_rows: Leave out row numbers and sorted values.
+        format: By default text.
+        standalone: A whole LaTeX or HTML document, or a part for your own. By default whole,
+            except for LaTeX on standard output.
+    """
+    chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
+    with showing_progress():
+        solution = infogain.explain(
+            source, feature=feature, threshold=threshold, by=by, missing=missing,
+            notation=notation, lang=lang, digits=digits, show_rows=not hide_rows, threads=threads,
+            **columns.keywords(),
+        )  # fmt: skip
+    note(*solution.summary.notes)
+    emit_solution(solution, chosen, output, standalone=standalone)
+
+
+def emit_solution(
+    solution: Solution, format: str, output: Path | None, *, standalone: bool | None = None
+) -> None:
+    if output is None:
+        emit(solution.render(format, standalone=standalone), None)
+    else:
+        save_solution(solution, output, format, standalone=standalone is not False)

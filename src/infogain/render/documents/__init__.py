@@ -1,0 +1,1 @@
+"""A document of words, formulas and tables as text, Markdown, LaTeX, HTML or Word."""

@@ -6,6 +6,7 @@ import io
 import json
 import re
 import sys
+from datetime import date
 
 import polars as pl
 import pytest
@@ -238,8 +239,6 @@ def test_refusals_name_the_file_and_the_cause(content, message, save):
 
 
 def test_sheets_and_cell_types(tmp_path):
-    from datetime import date
-
     with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
         book.add_worksheet("Blank")
         book.add_worksheet("First").write_column(0, 0, ["a", 1])

@@ -5,6 +5,7 @@ from datetime import date, datetime
 import polars as pl
 import pytest
 
+import infogain as ig
 from infogain import InputError
 from infogain.files import BlockReader, ReadOptions, Source, read, read_source
 
@@ -161,3 +162,13 @@ def test_known_values_keep_their_spelling(column):
     known = {"X": ["sunny", "1", "No", "no"]}
     cells = ["Sunny", "Sunny", "1", "No", "no"]
     assert column(cells, values=known) == ["sunny", "sunny", "1", "No", "no"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels", "gain"),
+    [("NA NA None None EU EU", "ppqqpq", 2 / 3), ("01 01 1 001", "ppqq", 1)],
+)
+def test_gains_of_values_that_other_readers_lose(cells, labels, gain, save):
+    rows = "".join(f"{cell},{label}\n" for cell, label in zip(cells.split(), labels, strict=True))
+    score = ig.rank(save("x,y\n" + rows))["x"]
+    assert (score.kind, score.gain) == ("categorical", pytest.approx(gain, abs=1e-12))

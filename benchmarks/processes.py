@@ -14,14 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import infogain as ig
+from benchmarks.data import CACHE
 
+# Some installers leave no bytecode, and recompiling it in every process would triple import times.
+KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
 ENTROPY_TREE = {"algorithm": "cart", "criterion": "entropy"}
 
 
 def _output(*command: object, **environment: str) -> str:
     done = subprocess.run(
         [str(word) for word in command],
-        env=os.environ | environment,
+        env=os.environ | KEEP_BYTECODE | environment,
         cwd=Path(__file__).parents[1],
         capture_output=True,
         encoding="utf-8",
@@ -38,6 +41,11 @@ def command(*arguments: object, **environment: str) -> str:
 
 def python(code: str, *arguments: object) -> str:
     return _output(sys.executable, "-c", code, *arguments)
+
+
+def import_once(*modules: str) -> None:
+    """Leave their bytecode in the cache, so that a run that is not repeated does not pay for it."""
+    python(f"import {', '.join(modules)}")
 
 
 class Probe(NamedTuple):

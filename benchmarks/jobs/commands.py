@@ -14,7 +14,7 @@ from benchmarks import checks, data
 from benchmarks.data import ROWS, cached, scaled
 from benchmarks.harness import Check, Job, Peer, Row, at_most_more, compare, faster, once, under
 from benchmarks.peers.ranking import argsort_cumsum
-from benchmarks.processes import command, python
+from benchmarks.processes import command, import_once, python
 
 
 def printed_gains(output: str) -> list[float]:
@@ -28,6 +28,7 @@ def first_run(*arguments: object) -> str:
 
 
 def textbook(_scale: float) -> Iterator[Row]:
+    import_once("sklearn.tree")
     names_root = Check("prints the book's best feature", lambda output, _: "纹理" in output)
     peer = Peer(
         "`import sklearn.tree`", partial(python, "import sklearn.tree"), names_root, faster(2)
@@ -55,6 +56,7 @@ def csv(scale: float) -> Iterator[Row]:
 
 
 def compiling(scale: float) -> Iterator[Row]:
+    import_once("numba", "polars", "matplotlib.figure")
     path = data.reference_csv(rows := scaled(100_000, scale))
     with TemporaryDirectory() as folder:
         model, out = Path(folder) / "model.json", Path(folder) / "out"

@@ -31,7 +31,7 @@ from benchmarks.peers.ranking import (
     orange_mdl,
 )
 from benchmarks.peers.trees import scikit_learn, scikit_learn_root
-from benchmarks.processes import ENTROPY_TREE, command, python
+from benchmarks.processes import ENTROPY_TREE, command, import_once, python
 
 WIDTH = 6
 DEPTH_8 = {**ENTROPY_TREE, "max_depth": 8}
@@ -255,6 +255,7 @@ def _commands(rows: int, folder: Path) -> Iterator[Row]:
 
 
 def commands(scale: float) -> Iterator[Row]:
+    import_once("polars", "sklearn.tree", "Orange.preprocess")
     for rows in _sizes(scale):
         with TemporaryDirectory() as folder:
             yield from _commands(rows, Path(folder))

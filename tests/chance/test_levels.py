@@ -73,6 +73,20 @@ def test_a_few_rare_rows_meeting_in_a_group_is_not_significant(rare):
     assert rates.max() <= 0.07
 
 
+@pytest.mark.parametrize("separate", [False, True])
+@pytest.mark.parametrize("classes", [[999, 1], [995, 5], [991, 6, 3]])
+def test_cuts_around_a_few_rare_rows_agree_with_permutations(classes, separate):
+    columns = [
+        Margins(np.full(5, 200.0), ordered=True),
+        Margins(np.full(20, 40.0), ordered=True, missing=200),
+        Margins(np.ones(1000), ordered=True),
+        Margins(floats(200, 500, 200), True, np.array([True, False, True]), missing=100),
+    ]
+    errors, rates = agreement(floats(*classes), columns, draws=8000, separate=separate)
+    assert np.abs(errors).max() < 0.05
+    assert rates.max() <= 0.07
+
+
 def test_a_perfect_split_of_six_rows_happens_one_time_in_ten():
     for column in (Margins(floats(3, 3), ordered=False), Margins(np.ones(6), ordered=True)):
         assert levels([3, 3], column, gain=1.0)[1] == pytest.approx(2 / 20, abs=0.01)

@@ -1,7 +1,7 @@
 """Choose the method that suits each column, and share the work between like columns."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -9,7 +9,15 @@ from infogain.chance.gamma import score_tail
 from infogain.chance.margins import Floats, Margins, simplest
 from infogain.chance.moments import Tally, column_moments, table_moments, tally
 from infogain.chance.search import Search
-from infogain.chance.shuffles import DRAWS, Deal, cuts_a_deal, dealt_rows, drawn_scores
+from infogain.chance.shuffles import (
+    DRAWS,
+    FEW_VALUES,
+    Deal,
+    Scatter,
+    cuts_a_deal,
+    dealt_rows,
+    drawn_scores,
+)
 
 # These limits keep a simulation to a few milliseconds a column.
 _DEALT_ROWS = 256
@@ -19,7 +27,7 @@ _FEW_ROWS = 48
 _DRAWN_CELLS = 4
 _MOST_DRAWN_ROWS = 10**9  # NumPy's hypergeometric sampler stops here.
 _SPARSE_CELL = 10  # An expected count below this makes the score take few distinct values.
-_FEW_CUTS = 8
+_RARE_ROWS = 10
 _KNOWN_SHARE_STEP = 0.3
 
 
@@ -113,7 +121,7 @@ class _Table:
             p_values = np.where(reached > 0, p_values, np.minimum(p_values, tail))
         if not column.ordered:
             return column_moments(self.tally, column.sizes)[0], p_values
-        if len(by_cut) > _FEW_CUTS:
+        if column.values() > FEW_VALUES:
             return float(best.mean()), p_values
         # The best of a few cuts errs by about the same factor as they do, whose means are known.
         known = column.sizes.sum()
@@ -131,6 +139,8 @@ class _Table:
     def _simulated(self, column: Margins) -> Floats | None:
         if rows := self._rows_to_deal(column):
             return self._deal(rows).scores(column, self.separate)
+        if column.ordered and self.classes[:-1].sum() <= _RARE_ROWS:
+            return self._scatter.scores(column, self.separate)
         free_cells = (column.values() + bool(column.missing) - 1) * (len(self.classes) - 1)
         if free_cells > _DRAWN_CELLS or self.rows >= _MOST_DRAWN_ROWS:
             return None
@@ -147,7 +157,7 @@ class _Table:
         cheap = cuts_a_deal(column, rows) or column.values() * classes <= _DEALT_CELLS
         # Columns without ties come in few kinds, so even a costly one is seldom repeated.
         delicate = len(column.sizes) == 1 and self.classes[:-1].sum() <= _FEW_ROWS
-        return rows if cheap or delicate or self.rows <= _FEW_ROWS else 0
+        return rows if cheap or delicate or rows <= _RARE_ROWS or self.rows <= _FEW_ROWS else 0
 
     def _deal(self, rows: int) -> Deal:
         """A deal of at least so many rows, with some to spare for the next column."""
@@ -155,6 +165,10 @@ class _Table:
         if deal is None or deal.length < rows:
             deal = self.deal = Deal(self.classes, int(min(2 * rows, _DEALT_ROWS, self.rows - 1)))
         return deal
+
+    @cached_property
+    def _scatter(self) -> Scatter:
+        return Scatter(self.classes)
 
     def _calculated(self, column: Margins, scores: Floats) -> tuple[float, Floats]:
         if not column.ordered:

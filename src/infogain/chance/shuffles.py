@@ -1,7 +1,7 @@
 """Seeded shuffles of the labels, for tables too small or sparse for a smooth approximation.
 
-Scores come with a line for each cut (one line for a categorical column) and a place in it for each
-shuffle.
+Scores come with a line for each cut tried (one line for a categorical column), and a place in it
+for each shuffle.
 """
 
 from functools import cached_property
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from infogain.chance.margins import Floats, Margins
 
 DRAWS = 4000
+FEW_VALUES = 9  # Up to here the scores of an ordered column have a line for every cut.
 _SEED = 1948
 
 
@@ -64,6 +65,36 @@ class Deal:
         totals = self.classes[:, None]
         after = [_disorder(left) + _disorder(totals - left) for left in self.counts]
         return np.asarray(_disorder(totals) - np.array(after))
+
+
+class Scatter:
+    """Where the few rows outside the largest class, which is the last, fall in many shuffles."""
+
+    def __init__(self, classes: Floats) -> None:
+        self.classes, rare = classes, int(classes[:-1].sum())
+        random = np.random.default_rng(_SEED + 1)
+        gaps = random.multinomial(int(classes[-1]), random.dirichlet(np.ones(rare + 1), DRAWS))
+        self.places = np.ascontiguousarray((gaps[:, :-1] + 1).cumsum(axis=1).T - 1.0)
+        self.counts = Deal(classes[:-1], rare).counts
+
+    def scores(self, column: Margins, separate: bool) -> Floats:
+        """An ordered column's scores in each shuffle."""
+        edges = self._edges(column)
+        passed = sum((place < edges for place in self.places), np.zeros(edges.shape, np.int8))
+        rare = np.take_along_axis(self.counts, passed[:, None], axis=0)
+        before = np.concatenate([rare, (edges - passed)[:, None]], axis=1)
+        return _scores(self.classes, before, True, separate)
+
+    def _edges(self, column: Margins) -> Floats:
+        if column.values() <= FEW_VALUES:
+            return np.repeat(column.edges()[:, None], DRAWS, axis=1)
+        # The best cut never divides a run of one class, so it lies beside a rare row's value.
+        assert column.mixed is not None
+        ends = np.cumsum(column.sizes)
+        group = np.searchsorted(ends[:-1], self.places, side="right")
+        above = np.where(column.mixed[group], self.places + 1, ends[group]).clip(max=ends[-1])
+        below = above - np.where(column.mixed, 1, column.sizes)[group]
+        return np.vstack([np.zeros(DRAWS), below, above, np.full(DRAWS, ends[-1])])
 
 
 def drawn_scores(classes: Floats, column: Margins, separate: bool) -> Floats:

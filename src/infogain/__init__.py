@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from infogain.thresholds import Split as Split
     from infogain.thresholds import best_split as best_split
     from infogain.thresholds import gain_curve as gain_curve
+    from infogain.tree import Tree as Tree
+    from infogain.tree import grow as grow
 
 __version__ = "0.1.0"
 
@@ -48,6 +50,7 @@ _NAMES_BY_MODULE = {
     "ranking": ["FeatureScore", "Ranking", "rank"],
     "solution": ["Solution", "explain"],
     "thresholds": ["GainCurve", "Split", "best_split", "gain_curve"],
+    "tree": ["Tree", "grow"],
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -1,6 +1,8 @@
 """The largest inputs that are accepted. docs/limits.md explains each."""
 
 MAX_CLASSES = 10_000
+# Of a growing tree's nodes, their counts, or its rows as missing values repeat them.
+MAX_TREE_ARRAY_BYTES = 2**32
 
 # Files. Frames and arrays are already in memory, and have no such limits.
 MAX_COLUMNS = 100_000

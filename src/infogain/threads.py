@@ -30,11 +30,13 @@ class Workers:
         available = thread_count(threads)
         self.count = available if cells >= _CELLS_WORTH_THREADS else 1
         self._pool = ThreadPoolExecutor(self.count) if self.count > 1 else None
+        self.stopped = False  # for long tasks to see, after Ctrl-C or an error elsewhere
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.stopped = True
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 

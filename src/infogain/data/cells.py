@@ -15,9 +15,8 @@ from infogain.arrays import Array
 from infogain.data.columns import CategoricalColumn, Column, NumericColumn, distinct, without_holes
 from infogain.data.scales import WHOLE_NUMBERS, Scale
 from infogain.errors import InputError
-from infogain.kernels.counting import MISSING_KEY
+from infogain.kernels.counting import LARGEST_KEY, MISSING_KEY
 
-_LARGEST_KEY = 2**63 - 1
 _TRUTH_VALUES = np.array([False, True])
 _DATES, _DURATIONS = (dt.date, np.datetime64), (dt.timedelta, np.timedelta64)
 _ORDERED_FAMILIES = (_DATES, _DURATIONS, (Real, Decimal), dt.time)
@@ -95,11 +94,11 @@ def _from_integers(name: str, cells: Array) -> NumericColumn:
     ):
         return NumericColumn(name, cells.astype(np.int64, copy=False), WHOLE_NUMBERS)
     low, high = int(cells.min()), int(cells.max())
-    if low > MISSING_KEY and high <= _LARGEST_KEY:
+    if low > MISSING_KEY and high <= LARGEST_KEY:
         return NumericColumn(name, cells.astype(np.int64), WHOLE_NUMBERS)
-    if high - low > 2 * _LARGEST_KEY:
+    if high - low > 2 * LARGEST_KEY:
         raise InputError(f"{name!r} spans more than 64 bits; give it as text or as floats")
-    offset = low + _LARGEST_KEY
+    offset = low + LARGEST_KEY
     keys = (cells.astype(object) - offset).astype(np.int64)
     return NumericColumn(name, keys, replace(WHOLE_NUMBERS, offset=offset))
 

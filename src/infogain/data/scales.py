@@ -34,7 +34,7 @@ class Scale:
             return _float_midpoints(self.values(lower), self.values(upper))
         if self.dtype.kind == "i" and not self.offset and _fit_float(lower) and _fit_float(upper):
             return (lower + upper) / 2
-        middle = (lower >> 1) + (upper >> 1) + (lower & upper & 1)
+        middle = middle_keys(lower, upper)
         if self.dtype.kind == "M":
             # Between two dates lies a date, whichever unit the container stores them in.
             day = np.array("1970-01-02", self.dtype).view(np.int64)
@@ -46,6 +46,11 @@ class Scale:
 
 
 FLOATS, WHOLE_NUMBERS = Scale(np.dtype(np.float64)), Scale(np.dtype(np.int64))
+
+
+def middle_keys(lower: Array, upper: Array) -> Array:
+    """⌊(lower + upper) / 2⌋, without the sum that could overflow."""
+    return (lower >> 1) + (upper >> 1) + (lower & upper & 1)
 
 
 def scalar(value: Any) -> Any:

@@ -7,7 +7,7 @@ from infogain.kernels.jit import Kernel, inline
 from infogain.kernels.sweep import row_weight
 
 MISSING_KEY = -(2**63)  # also NumPy's NaT
-_MAGNITUDE = 2**63 - 1
+LARGEST_KEY = 2**63 - 1
 _INFINITY = 0x7FF0 << 48
 
 
@@ -15,7 +15,7 @@ _INFINITY = 0x7FF0 << 48
 def float_keys(bits: Array, keys: Array) -> None:
     """Keys for float64 values seen as int64. Both zeros get the key 0."""
     for i in range(bits.size):
-        magnitude = bits[i] & _MAGNITUDE
+        magnitude = bits[i] & LARGEST_KEY
         key = magnitude if bits[i] >= 0 else -magnitude
         keys[i] = MISSING_KEY if magnitude > _INFINITY else key
 

@@ -14,7 +14,7 @@ from infogain.arrays import Array, read_only
 from infogain.data.columns import NumericColumn
 from infogain.data.labels import Labels
 from infogain.kernels import buckets as kernels
-from infogain.kernels.counting import MISSING_KEY
+from infogain.kernels.counting import LARGEST_KEY, MISSING_KEY
 
 # Up to here a sort is as quick as a sample, and gives each value a bucket of its own.
 SORTED_ROWS = 1000
@@ -103,7 +103,7 @@ class Block:
     def count(self) -> BucketCounts:
         shape = (len(self.keys), self.n_buckets + 1)
         counts = np.zeros((*shape, self.labels.n_classes))
-        least, greatest = np.full(shape, -(MISSING_KEY + 1)), np.full(shape, MISSING_KEY)
+        least, greatest = np.full(shape, LARGEST_KEY), np.full(shape, MISSING_KEY)
         kernels.count_buckets.sized(self.keys.size)(
             self.keys, self.buckets, self.labels.codes, self.labels.weights, counts, least, greatest
         )

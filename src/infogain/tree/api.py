@@ -1,0 +1,151 @@
+"""The `grow` call."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from infogain.data.cells import to_column
+from infogain.data.columns import CategoricalColumn, Column, NumericColumn
+from infogain.data.dataset import Dataset, prepare
+from infogain.data.roles import Names, Request
+from infogain.data.tables import Header
+from infogain.errors import InputError, unknown_name
+from infogain.progress import announce
+from infogain.threads import Workers
+from infogain.tree import quinlan
+from infogain.tree.features import UNSEEN, Feature
+from infogain.tree.grower import grow_draft
+from infogain.tree.model import Tree
+from infogain.tree.pruning import History, prune_by_cost, prune_by_validation
+from infogain.tree.settings import C45, COST_COMPLEXITY, PESSIMISTIC, POST, PRE, Settings
+
+
+def grow(
+    data: Any,
+    target: Any = None,
+    *,
+    algorithm: str = "auto",
+    criterion: str | None = None,
+    max_depth: int | None = None,
+    min_leaf: float | None = None,
+    min_gain: float = 0.0,
+    prune: str | None = "auto",
+    validation: Any = None,
+    ccp_alpha: float = 0.0,
+    confidence: float = 0.25,
+    features: Names = None,
+    ignore: Names = None,
+    categorical: Names = None,
+    numeric: Names = None,
+    weights: Any = None,
+    threads: int | None = None,
+) -> Tree:
+    """Grow a decision tree. The data and the choice of columns are as for `rank`.
+
+    Args:
+        algorithm: "id3", "c4.5" or "cart". "auto" is id3 up to 50 rows, so that an exercise
+            gives the book's tree, and c4.5 beyond.
+        criterion: "gain" (or "entropy"), "gain_ratio" or "gini". By default the algorithm's own.
+        max_depth: The most tests on a path.
+        min_leaf: At least two branches of a test must have so many rows. By default 2 for c4.5,
+            otherwise 1.
+        min_gain: A test must gain at least this, in bits or in Gini.
+        prune: "auto" is the algorithm's own, or "post" if `validation` is given. None leaves the
+            tree whole. "pre" and "post" judge by `validation`.
+        validation: A table with the target column, or a pair (data, labels).
+        ccp_alpha: Above 0, prune by cost-complexity with this price for a leaf.
+        confidence: Of C4.5's pruning; less prunes more.
+    """
+    dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
+    settings = Settings.resolve(
+        float(dataset.labels.totals.sum()), algorithm=algorithm, criterion=criterion, prune=prune,
+        validated=validation is not None, max_depth=max_depth, min_leaf=min_leaf,
+        min_gain=min_gain, ccp_alpha=ccp_alpha, confidence=confidence,
+    )  # fmt: skip
+    with Workers(threads, len(dataset.labels) * len(dataset.features)) as workers:
+        columns, identifiers = usable_columns(dataset, settings, workers)
+        tree = grow_columns(dataset, columns, settings, workers)
+    return pruned(replace(tree, identifiers=identifiers), validation)
+
+
+def usable_columns(
+    dataset: Dataset, settings: Settings, workers: Workers
+) -> tuple[list[Column], list[str]]:
+    """The features with their categories in tie order, and the identifiers that are skipped."""
+
+    def usable(name: str) -> Column | None:
+        column = dataset.column(name)
+        if dataset.is_identifier(column):
+            return None
+        if isinstance(column, CategoricalColumn):
+            return column.tidied(keep_declared=settings.algorithm == C45)
+        return column
+
+    found = workers.map(usable, dataset.features)
+    skipped = [name for name, column in zip(dataset.features, found, strict=True) if column is None]
+    return [column for column in found if column is not None], skipped
+
+
+def grow_columns(
+    dataset: Dataset, columns: Sequence[Column], settings: Settings, workers: Workers
+) -> Tree:
+    """The tree with all the pruning that needs the training rows, which is C4.5's."""
+    labels, history = dataset.labels, None
+    draft, training = grow_draft(columns, labels, settings.policy(labels.totals.sum()), workers)
+    if settings.algorithm == C45:
+        quinlan.lower_thresholds(draft, training)
+        quinlan.collapse(draft)
+    scales = [column.scale if isinstance(column, NumericColumn) else None for column in columns]
+    thresholds, cuts = draft.thresholds(scales)
+    nodes, places = draft.finish(thresholds)
+    if settings.pruning == PESSIMISTIC:
+        announce("Pruning")
+        draft, decisions = quinlan.prune(draft, places, training, settings.confidence)
+        history = History(nodes, decisions)
+        nodes, _ = draft.finish(nodes.threshold[draft.nodes["origin"]])
+    features = [
+        Feature(column.name, getattr(column, "categories", None), own_cuts)
+        for column, own_cuts in zip(columns, cuts, strict=True)
+    ]
+    header, roles = dataset.table.header, dataset.roles
+    inputs = [name for name in header.names if name not in (roles.target, roles.weights)]
+    return Tree(
+        nodes, features, dataset.summary, settings, Header(inputs, header.named), history=history
+    )
+
+
+def pruned(tree: Tree, validation: Any) -> Tree:
+    """The tree after the kinds of pruning that need only its counts, or other rows."""
+    settings = tree.settings
+    if settings.pruning == COST_COMPLEXITY:
+        nodes, history = prune_by_cost(tree.nodes, settings.impurity, settings.ccp_alpha)
+    elif settings.pruning in (PRE, POST):
+        nodes, history = prune_by_validation(
+            tree.nodes, tree.predictor.node_classes, _validation_ends(tree, validation),
+            before=settings.pruning == PRE,
+        )  # fmt: skip
+    else:
+        return tree
+    return replace(tree, nodes=nodes, history=history)
+
+
+def _validation_ends(tree: Tree, validation: Any) -> Any:
+    """The class counts of the validation rows that end at each node, with unknown classes last."""
+    is_pair = isinstance(validation, tuple) and len(validation) == 2
+    table = tree.match(validation[0] if is_pair else validation)
+    if is_pair:
+        target = to_column("the validation labels", validation[1])
+    elif tree.target in table.header.positions:
+        target = table.column(tree.target)
+    else:
+        cause = unknown_name("column", tree.target, table.header.names)
+        raise InputError(f"validation needs labels, in the table or as (data, labels): {cause}")
+    if len(target) != table.n_rows:
+        raise InputError(f"validation has {table.n_rows} rows, but {len(target)} labels")
+    codes = Feature(tree.target, tree.summary.classes).encode(target)
+    if not (codes >= 0).any():
+        raise InputError("validation has no row with one of the training classes")
+    classes = np.append(np.arange(len(tree.classes)), UNSEEN)
+    return tree.predictor.collect(table, (codes[:, None] == classes).astype(float))

@@ -1,0 +1,70 @@
+"""Columns in the form that the grower reads: codes by row, and rows in order of value."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from infogain.arrays import Array, read_only
+from infogain.data.columns import CategoricalColumn, Column, NumericColumn
+from infogain.data.labels import Labels
+from infogain.kernels.trees.growing import Features
+from infogain.kernels.trees.sorting import pack, unpack
+from infogain.threads import Workers
+
+# C4.5 leaves a feature out of the average gain if it has this many values for each row.
+_MANY_VALUES_PER_ROW = 0.3
+
+
+@dataclass(frozen=True)
+class Training:
+    columns: Sequence[Column]
+    labels: Labels
+    features: Features
+    weights: Array  # a copy that kernels may be handed as writable
+    has_holes: bool
+    most_values: int  # of any categorical column
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], labels: Labels, workers: Workers) -> tuple[Self, Array]:
+        """Also returns the lists of rows, which growing uses up."""
+        n_rows = len(labels)
+        is_numeric = np.array([isinstance(column, NumericColumn) for column in columns], bool)
+        lists = is_numeric.cumsum() * is_numeric
+        codes = np.empty((len(columns), n_rows), np.int32)
+        rows = np.empty((int(lists.max(initial=0)) + 1, n_rows), np.uint32)
+        rows[0] = np.arange(n_rows, dtype=np.uint32)
+
+        def encode(feature: int) -> bool:
+            column = columns[feature]
+            if isinstance(column, CategoricalColumn):
+                codes[feature] = column.codes
+                return bool(codes[feature].min() < 0)
+            order = rows[lists[feature]]
+            _sort(column, order, codes[feature])
+            return bool(codes[feature, order[0]] < 0)
+
+        has_holes = any(workers.map(encode, range(len(columns)), "Sorting"))
+        n_values = [len(c.categories) if isinstance(c, CategoricalColumn) else 0 for c in columns]
+        many_valued = np.array(n_values) >= _MANY_VALUES_PER_ROW * labels.totals.sum()
+        many_valued &= not many_valued.all()
+        most_values = max(n_values, default=0)
+        features = Features(read_only(codes), lists, many_valued, labels.codes)
+        return cls(columns, labels, features, labels.weights.copy(), has_holes, most_values), rows
+
+    def first_notes(self) -> Array:
+        """The weights to note beside the root's rows: none if no row is ever divided."""
+        return self.labels.row_weights().copy() if self.has_holes else np.empty(0)
+
+    def node_weights(self) -> Array:
+        """The array in which one thread keeps the weights of the node in hand."""
+        return np.empty(len(self.labels)) if self.has_holes else self.weights
+
+
+def _sort(column: NumericColumn, order: Array, ranks: Array) -> None:
+    keys = column.keys()
+    packed, row_bits = np.empty_like(keys), len(keys).bit_length()
+    lossy = pack.sized(2 * keys.size)(keys, row_bits, packed)
+    packed.sort()
+    unpack.sized(2 * keys.size)(packed, keys, row_bits, bool(lossy), order, ranks)

@@ -11,7 +11,7 @@ from infogain.data.columns import Column, NumericColumn
 from infogain.data.labels import Labels
 from infogain.kernels.sweep import scratch_shape
 from infogain.kernels.trees import growing
-from infogain.kernels.trees.choosing import OFFER, Policy, SubsetScratch, is_final
+from infogain.kernels.trees.choosing import NO_OFFER, OFFER, Policy, SubsetScratch, is_final
 from infogain.kernels.trees.routing import FULL, new_division
 from infogain.progress import announce
 from infogain.threads import Workers
@@ -40,6 +40,23 @@ def grow_draft(
             keys = column.take(np.concatenate([lower[nodes], upper[nodes]])).keys()
             lower[nodes], upper[nodes] = keys.reshape(2, -1)
     return draft, training
+
+
+class Offer(NamedTuple):
+    """The test that one feature would make at a node."""
+
+    gain: float  # by the criterion, and for C4.5 less its penalty on thresholds
+    split_information: float  # only if the criterion is the gain ratio
+    rows_at_cut: Array | None  # the rows just below and above a numeric feature's cut
+    subset: Array | None  # the codes on the first side, for CART
+
+
+def node_offers(columns: Sequence[Column], labels: Labels, policy: Policy) -> list[Offer | None]:
+    """What each feature offers at a node that is not final, given its rows and their weights."""
+    with Workers(1, 0) as workers:
+        training, rows = Training.of(columns, labels, workers)
+        root = _Root(rows, training.first_notes(), len(labels), labels.totals, 0)
+        return _Growth(training, policy, root, workers).offers()
 
 
 class _Root(NamedTuple):
@@ -113,6 +130,24 @@ class _Growth:
                 subtrees += workers.map(self._subtree, [waiting.pop(n) for n in largest_first])
                 n_waiting_rows = 0
         return self._draft().graft(leaves, subtrees)
+
+    def offers(self) -> list[Offer | None]:
+        # With a lane to itself, a feature has no leader to beat and so makes its true offer.
+        self._scratch *= self._n_features
+        self._step(growing.OPEN)
+        return [self._offer(feature) for feature in range(self._n_features)]
+
+    def _offer(self, feature: int) -> Offer | None:
+        self._step(growing.SEARCH, lane=feature)
+        gain, information, position = self._stack.offers[feature].tolist()
+        codes, rows = self._training.features.codes[feature], self._training.features.lists[feature]
+        if gain == NO_OFFER:
+            return None
+        if rows:
+            return Offer(gain, information, self._stack.rows[rows, position : position + 2], None)
+        present = np.unique(codes[codes >= 0])
+        first_side = present[self._scratch[0].subset.sides[present + 1] == 0]
+        return Offer(gain, information, None, first_side if self._policy.subsets else None)
 
     def _subtree(self, root: _Root) -> Draft:
         return _Growth(self._training, self._policy, root, self._workers).alone()

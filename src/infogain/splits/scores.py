@@ -86,8 +86,8 @@ class NumericScores(Scores):
     scales: Sequence[Scale]
     cuts: Sequence[Cuts]  # by criterion
     sizes: Array  # [column, bucket], the last being the rows without a value
-    mixed: Array
-    few_keys: dict[int, Array]  # all the keys of the columns that have only a few
+    least: Array
+    greatest: Array
 
     @classmethod
     def of(
@@ -97,10 +97,8 @@ class NumericScores(Scores):
         """From the summed counts, and the cuts that they led to under `CRITERIA`."""
         measures, by_gini = (measure(cut.sides, counts.unknown, totals, missing) for cut in cuts)
         measures[_GINI_MEASURES] = by_gini[_GINI_MEASURES]
-        sizes, mixed = np.einsum("cbk->cb", counts.counts), counts.mixed
-        few = ~mixed.any(axis=1) & (np.count_nonzero(sizes[:, :-1], axis=1) <= MOST_CODES)
-        few_keys = {i: counts.least[i, :-1][sizes[i, :-1] > 0] for i in few.nonzero()[0].tolist()}
-        return cls(names, measures, np.array(identifiers), scales, cuts, sizes, mixed, few_keys)
+        buckets = np.einsum("cbk->cb", counts.counts), counts.least, counts.greatest
+        return cls(names, measures, np.array(identifiers), scales, cuts, *buckets)
 
     @classmethod
     def of_columns(
@@ -112,10 +110,9 @@ class NumericScores(Scores):
         return cls.of(names, scales, counts, cuts, labels.totals, missing, identifiers)
 
     def margins(self, i: int) -> Margins:
-        sizes, mixed = self.sizes[i, :-1], self.mixed[i, :-1]
-        filled = sizes > 0
-        flags = mixed[filled] if mixed.any() else None
-        return Margins(sizes[filled], ordered=True, mixed=flags, missing=float(self.sizes[i, -1]))
+        sizes, least, greatest = self._filled_buckets(i)
+        missing = float(self.sizes[i, -1])
+        return Margins.of_buckets(sizes, least.astype(float), greatest.astype(float), missing)
 
     def threshold(self, i: int, criterion: int) -> Threshold | None:
         return self.cuts[criterion].threshold(i, self.scales[i])
@@ -124,7 +121,12 @@ class NumericScores(Scores):
         return self.scales[i].values(self.cuts[criterion].neighbours[i])
 
     def looks_coded(self, i: int) -> bool:
-        keys = self.few_keys.get(i)
-        if keys is None or not 2 < len(keys) <= self.sizes[i, :-1].sum() / LEAST_ROWS_PER_CODE:
-            return False
-        return all_whole(self.scales[i].values(keys))
+        sizes, least, greatest = self._filled_buckets(i)
+        few = 2 < len(sizes) <= min(MOST_CODES, sizes.sum() / LEAST_ROWS_PER_CODE)
+        return few and np.array_equal(least, greatest) and all_whole(least)
+
+    def _filled_buckets(self, i: int) -> tuple[Array, Array, Array]:
+        """The size, least value and greatest value of each."""
+        filled, scale = np.flatnonzero(self.sizes[i, :-1]), self.scales[i]
+        least, greatest = (scale.values(keys[i, filled]) for keys in (self.least, self.greatest))
+        return self.sizes[i, filled], least, greatest

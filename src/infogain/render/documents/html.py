@@ -18,7 +18,6 @@ from infogain.render.working.document import (
 )
 
 _WIDTH = 76
-_LANGUAGE_TAGS = {"en": "en", "zh": "zh-CN"}
 _PAGE_STYLE = (
     ":root{color-scheme:light dark}"
     "body{max-width:48rem;margin:2rem auto;padding:0 1rem;font-family:system-ui,sans-serif}"
@@ -34,14 +33,14 @@ def fragment(document: Document, *, top_level: int = 3, styled: bool = True) -> 
     """The body, with sections as `<h{top_level}>`. A page with many can hold `style()` once."""
     blocks = "\n".join(_block(block, top_level) for block in document.blocks)
     rules = f"<style>{style()}</style>\n" if styled else ""
-    lang = _LANGUAGE_TAGS[document.lang]
+    lang = document.language_tag
     return f'{rules}<div class="infogain-solution" lang="{lang}">\n{blocks}\n</div>\n'
 
 
 def page(document: Document) -> str:
     title = html_text(document.title)
     return (
-        f'<!DOCTYPE html>\n<html lang="{_LANGUAGE_TAGS[document.lang]}">\n<head>\n'
+        f'<!DOCTYPE html>\n<html lang="{document.language_tag}">\n<head>\n'
         '<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title>\n<style>{_PAGE_STYLE}\n{style()}</style>\n</head>\n<body>\n"
@@ -103,5 +102,8 @@ def _mathml(tex: str, *, displayed: bool = False) -> str:
     """The converter does not escape text, but only letters and digits of users' ever reach it."""
     from latex2mathml.converter import convert
 
+    # Browsers put no space around a function's name, and stretch bars over a superscript.
+    spaced = tex.replace(r" \log_2 ", r"\,\log_2\,").replace("_{t ", r"\limits_{t ")
+    body = convert(spaced, display="block" if displayed else "inline").partition(">")[2]
     opening = '<math displaystyle="true">' if displayed else "<math>"
-    return opening + convert(tex).partition(">")[2]
+    return opening + body.replace("<mo>&#x0007C;", '<mo stretchy="false">&#x0007C;')

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 
 from infogain.render.values import printable
 from infogain.render.working.document import (
+    CHINESE,
     Answer,
     Block,
     Bullets,
@@ -21,7 +22,8 @@ from infogain.render.working.formulas import tex_of
 
 # How many digits fit across the page, with some to spare.
 _WIDTH = 72
-_COLUMN_GAP = 2
+_COLUMN_GAP, _LONGEST_WORD, _UNBROKEN_ROWS = 2, 26, 10
+_RAGGED = {"l": r"\raggedright", "r": r"\raggedleft"}
 _HEADINGS = ("section", "subsection", "subsubsection")
 _ESCAPES = str.maketrans(
     {mark: "\\" + mark for mark in "#$%&_{}"}
@@ -31,11 +33,9 @@ _ESCAPES = str.maketrans(
         "*": "{*}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}",
         "'": r"\textquotesingle{}", "…": r"\ldots{}", "−": "$-$", "×": r"$\times$",
         "≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "∈": r"$\in$", "←": r"$\leftarrow$",
-        "→": r"$\rightarrow$",
+        "→": r"$\rightarrow$", "’": "'", "∞": r"$\infty$",
     }
 )  # fmt: skip
-_LONG_WORD = re.compile(r"[!-~]{21,}")
-_CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 _OTHER_ALPHABET = re.compile("[\u0370-\u052f]")
 
 
@@ -48,7 +48,7 @@ def fragment(document: Document) -> str:
 def whole(document: Document) -> str:
     body = fragment(document)
     preamble = ["% !TeX program = xelatex", r"\documentclass[11pt,a4paper]{article}"]
-    if _CHINESE.search(body):
+    if re.search(f"[{CHINESE}]", body):
         scheme = "" if document.lang == "zh" else "[scheme=plain]"
         # Fandol, the default outside Windows and macOS, lacks rare and traditional characters.
         preamble += [rf"\usepackage{scheme}{{ctex}}", _font("CJKmain", "Noto Serif CJK SC")]
@@ -105,38 +105,43 @@ def _environment(name: str, body: str, arguments: str = "") -> str:
 
 
 def _table(table: Table) -> str:
-    lines = [list(map(_inline, row)) for row in (table.header, *table.rows)]
+    widths = _wrapping_widths(table)
+    lines = [list(map(_inline, row, widths)) for row in (table.header, *table.rows)]
     if table.marked is not None:
         lines[table.marked + 1] = [rf"\textbf{{{cell}}}" for cell in lines[table.marked + 1]]
-    header, *rows = (" & ".join(line) + r" \\" for line in lines)
-    body = [r"\toprule", header, r"\midrule", r"\endhead", *rows, r"\bottomrule"]
-    return _environment("longtable", "\n".join(body), f"{{{_columns(table)}}}")
-
-
-def _columns(table: Table) -> str:
-    """Columns of their natural width, but the widest wrap if the page is too narrow for all."""
-    columns = zip(table.header, *table.rows, strict=True)
-    widths = [max(_width(plain(cell)) for cell in column) for column in columns]
-    room, limit = _WIDTH + 6 - _COLUMN_GAP * len(widths), max(widths)
-    while limit > 4 and sum(min(width, limit) for width in widths) > room:
-        limit -= 1
-    ragged = {"l": r"\raggedright", "r": r"\raggedleft"}
-    return "".join(
-        side if width <= limit else rf">{{{ragged[side]}\arraybackslash}}p{{{limit / 2}em}}"
+    # A header repeated on each page would line up with its columns only on a second run.
+    end = r" \\*" if len(lines) <= _UNBROKEN_ROWS else r" \\"
+    header, *rows = (" & ".join(line) + end for line in lines)
+    body = "\n".join([r"\toprule", header, r"\midrule", *rows, r"\bottomrule"])
+    columns = "".join(
+        rf">{{{_RAGGED[side]}\arraybackslash}}p{{{width / 2}em}}" if width else side
         for side, width in zip(table.align, widths, strict=True)
     )
+    return _environment("longtable", body, f"{{{columns}}}")
+
+
+def _wrapping_widths(table: Table) -> list[int | None]:
+    """None for a column of its natural width. The widest wrap if the page is too narrow."""
+    columns = zip(table.header, *table.rows, strict=True)
+    widths = [max(_width(plain(cell)) for cell in column) for column in columns]
+    room, limit = _WIDTH + 8 - _COLUMN_GAP * len(widths), max(widths)
+    while limit > 4 and sum(min(width, limit) for width in widths) > room:
+        limit -= 1
+    return [limit if width > limit else None for width in widths]
 
 
 def _width(text: str) -> int:
     return cell_len(printable(text)) + sum(mark.isupper() or mark in "mw%&#@" for mark in text)
 
 
-def _inline(line: Line) -> str:
-    return "".join(_escaped(s) if isinstance(s, str) else f"${s.tex}$" for s in line)
+def _inline(line: Line, width: int | None = None) -> str:
+    longest = _LONGEST_WORD if width is None else min(width * 2 // 3, _LONGEST_WORD)
+    return "".join(_escaped(s, longest) if isinstance(s, str) else f"${s.tex}$" for s in line)
 
 
-def _escaped(text: str) -> str:
+def _escaped(text: str, longest_word: int = _LONGEST_WORD) -> str:
     # A long name has no spaces at which to break. `printable` has left no NUL in it.
-    breakable = _LONG_WORD.sub(lambda word: "\0".join(word[0]), printable(text))
+    long_word = f"[^ {CHINESE}]{{{longest_word + 1},}}"
+    breakable = re.sub(long_word, lambda word: "\0".join(word[0]), printable(text))
     escaped = re.sub("-(?=-)|,(?=,)", r"\g<0>{}", breakable.translate(_ESCAPES))
     return escaped.replace("\0", r"\allowbreak{}")

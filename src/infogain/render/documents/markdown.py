@@ -1,6 +1,7 @@
 """A document as Markdown, with formulas that both GitHub and Jupyter display."""
 
 import re
+from collections.abc import Sequence
 
 from infogain.render.documents.latex import aligned_rows
 from infogain.render.values import markdown_text
@@ -21,14 +22,11 @@ _BLOCK_START = re.compile(r"^(\d*)([-+]|(?<=\d)[.)](?= ))")
 
 
 def write(document: Document) -> str:
-    # GitHub drops the backslash of \_ before it reads a formula.
-    return MarkdownWriter(underscore="\\ ", gap=" ").write(document)
+    return MarkdownWriter().write(document)
 
 
 class MarkdownWriter:
-    def __init__(self, *, underscore: str, gap: str) -> None:
-        """`gap` sets a formula apart from text that touches it, as GitHub needs."""
-        self._underscore, self._gap = underscore, gap
+    gap = " "  # GitHub does not see a formula that touches the text beside it
 
     def write(self, document: Document) -> str:
         blocks = [Heading((document.title,), 0), *document.blocks]
@@ -43,7 +41,7 @@ class MarkdownWriter:
             case Table():
                 return self._table(block)
             case Equations():
-                return self._equations(block)
+                return self.equations(block)
             case Note(line):
                 return f"> {self._opening(line)}"
             case Answer(line):
@@ -51,16 +49,22 @@ class MarkdownWriter:
             case _:
                 return self._opening(block.line)
 
-    def _equations(self, block: Equations) -> str:
-        rows = self._tex(aligned_rows(block))
+    def equations(self, block: Equations) -> str:
+        rows = self.formula(aligned_rows(block))
         return f"$$\n\\begin{{aligned}}\n{rows}\n\\end{{aligned}}\n$$"
 
     def _table(self, table: Table) -> str:
         lines = [list(map(self._inline, row)) for row in (table.header, *table.rows)]
         if table.marked is not None:
             lines[table.marked + 1] = [cell and f"**{cell}**" for cell in lines[table.marked + 1]]
-        lines.insert(1, ["--:" if side == "r" else ":--" for side in table.align])
+        rules = ("-" * self.dashes(c) for c in zip(table.header, *table.rows, strict=True))
+        pairs = zip(rules, table.align, strict=True)
+        lines.insert(1, [f"{rule}:" if side == "r" else f":{rule}" for rule, side in pairs])
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+    def dashes(self, column: Sequence[Line]) -> int:
+        """How long the rule under a column's header is."""
+        return 2
 
     def _opening(self, line: Line) -> str:
         return _BLOCK_START.sub(r"\1\\\2", self._inline(line))
@@ -70,11 +74,12 @@ class MarkdownWriter:
         for span in line:
             if isinstance(span, str):
                 touches = after_formula and not span.startswith((" ", ",", ".", ":", ";", ")"))
-                written += self._gap * touches + markdown_text(span)
+                written += self.gap * touches + markdown_text(span)
             else:
-                written += self._gap * (not written.endswith(" ")) + f"${self._tex(span.tex)}$"
+                written += self.gap * (not written.endswith(" ")) + f"${self.formula(span.tex)}$"
             after_formula = not isinstance(span, str)
         return written.strip()
 
-    def _tex(self, tex: str) -> str:
-        return tex.replace(r"\_", self._underscore)
+    def formula(self, tex: str) -> str:
+        # GitHub drops the backslash of \_ before it reads a formula.
+        return tex.replace(r"\_", "\\ ")

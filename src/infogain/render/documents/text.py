@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from infogain.render.grids import Grid
 from infogain.render.values import printable
 from infogain.render.working.document import (
+    CHINESE,
     Answer,
     Block,
     Bullets,
@@ -25,9 +26,8 @@ _INDENT = "    "
 _RULES = {0: "═", 1: "─"}
 # A line may break after a space and beside a Chinese character, but not before closing
 # punctuation nor after opening.
-_CHINESE = "\u2e80-\u9fff\uff00-\uffef"
 _BREAK = re.compile(
-    rf"(?:(?<= )|(?<=[{_CHINESE}])|(?=[{_CHINESE}]))(?<![（“(])(?![ ，。、：；）”,.:;)}}])"
+    rf"(?:(?<= )|(?<=[{CHINESE}])|(?=[{CHINESE}]))(?<![（“(])(?![ ，。、：；）”,.:;)}}])"
 )
 # Stands for a space within a formula. `printable` leaves none in users' text.
 _TIE = "\0"

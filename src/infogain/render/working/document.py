@@ -8,6 +8,9 @@ from infogain.render.working.formulas import Math
 Span = str | Math
 Line = tuple[Span, ...]
 
+# For a character class of a regular expression: hanzi, kana and full-width punctuation.
+CHINESE = "\u2e80-\u9fff\uff00-\uffef"
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -83,6 +86,10 @@ class Document:
     title: str
     blocks: Sequence[Block]
     lang: str
+
+    @property
+    def language_tag(self) -> str:
+        return "zh-CN" if self.lang == "zh" else self.lang
 
 
 def plain(line: Line) -> str:

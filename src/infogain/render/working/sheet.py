@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from string import Formatter
 
+from rich.cells import cell_len
+
 from infogain.render.catalogue import Catalogue
 from infogain.render.values import fixed, threshold_text, value_text
 from infogain.render.working import formulas as f
@@ -27,6 +29,7 @@ Filling = Span | Line | int
 Column = tuple[Filling, str, Sequence[Filling]]  # a header, l or r, and the cells
 
 _EXTRA_DIGITS, _MOST_DIGITS = 3, 15
+_WIDEST_CLASS_NAMES = 28
 
 
 def as_line(filling: Filling) -> Line:
@@ -161,9 +164,10 @@ class Sheet:
 
     def count_columns(self, groups: Sequence[Group]) -> list[Column]:
         """A column of counts for each class, if there are few, or else one for their sum."""
-        n_classes = len(self.summary.classes)
-        by_class: list[Column] = [
-            (self.class_name(k), "r", [self.count(g.terms[k].count).text for g in groups])
-            for k in range(n_classes if n_classes <= FEW_CLASSES else 0)
+        names = list(map(value_text, self.summary.classes[: FEW_CLASSES + 1]))
+        if len(names) > FEW_CLASSES or cell_len("".join(names)) > _WIDEST_CLASS_NAMES:
+            return [(self.phrase("size"), "r", [self.count(g.size).text for g in groups])]
+        return [
+            (name, "r", [self.count(group.terms[k].count).text for group in groups])
+            for k, name in enumerate(names)
         ]
-        return by_class or [(self.phrase("size"), "r", [self.count(g.size).text for g in groups])]

@@ -153,6 +153,11 @@ def test_nothing_to_tell_means_no_chance(ordered):
     assert levels([4, 5], Margins(floats(), ordered, missing=9), separate=True) == (0, 1)
 
 
+def test_rounding_on_ten_billion_rows_leaves_a_tiny_chance_in_range():
+    column = Margins(floats(1, 4, 4, 1e10), True, np.array([False, True, True, False]))
+    assert 0 <= levels([3, 1e10 + 6], column)[0] < 1e-13
+
+
 SIZES = st.one_of(st.integers(1, 4), st.integers(1, 300), st.integers(1, 10**10))
 
 

@@ -49,7 +49,7 @@ def chance_levels(
     table = _table(tuple(classes.tolist()), separate)
     for column, members in _alike(columns, separate):
         means[members], p_values[members] = table.levels_of(column, scores[members])
-    return means / nats, np.where(scores > 0, p_values.clip(0, 1), 1.0)
+    return means.clip(0) / nats, np.where(scores > 0, p_values.clip(0, 1), 1.0)
 
 
 def conditional_chance(
@@ -126,8 +126,8 @@ class _Table:
         # The best of a few cuts errs by about the same factor as they do, whose means are known.
         known = column.sizes.sum()
         exact = sum(self._cut_mean(left, known) for left in column.edges()[1:-1].tolist())
-        drawn = by_cut.sum()
-        return float(exact * best.sum() / drawn if drawn > 1e-6 else exact), p_values
+        share = best.sum() / max(by_cut.sum(), 1e-9)
+        return exact * float(np.clip(share, 1 / len(by_cut), 1)), p_values
 
     def _cut_mean(self, left: float, known: float) -> float:
         if (left, known) not in self.cut_means:

@@ -11,6 +11,8 @@ from infogain.arrays import Array
 from infogain.data.dataset import Summary
 from infogain.data.tables import Header, Table, to_table
 from infogain.errors import InputError
+from infogain.language import resolve_language
+from infogain.tree.branches import as_dict
 from infogain.tree.features import Feature
 from infogain.tree.nodes import Nodes
 from infogain.tree.prediction import Predictor
@@ -75,6 +77,26 @@ class Tree:
     def predict_proba(self, data: Any, *, threads: int | None = None) -> Array:
         """Each row's probability of each of `classes`."""
         return self.predictor.shares(self.match(data), self._sorted_classes, threads)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Nested dicts. A leaf has `label`, a test `feature` and `branches`, and both `counts`."""
+        return as_dict(self)
+
+    def export(self, format: str = "text", *, lang: str | None = None) -> str:
+        """The whole tree as "text", "rules", "sql" (one CASE expression), "dot" or "mermaid"."""
+        from infogain.render.trees.formats import export_tree
+
+        return export_tree(self, format, lang)
+
+    def __repr__(self) -> str:
+        from infogain.render.trees.text import preview_text
+
+        return preview_text(self, resolve_language(None)).rstrip()
+
+    def _repr_html_(self) -> str:
+        from infogain.render.trees.text import preview_html
+
+        return preview_html(self, resolve_language(None))
 
     def match(self, data: Any) -> Table:
         """The data as a table whose columns bear the training table's names."""

@@ -57,8 +57,8 @@ class Predictor:
 
     def collect(self, table: Table, amounts: Array) -> Array:
         """For each node, the sum of `amounts[row]` over the rows that end there."""
-        cells = np.empty((table.n_rows, len(self._tested)), order="F")
-        for place, feature in enumerate(self._tested):
+        cells = np.empty((table.n_rows, len(self.tested)), order="F")
+        for place, feature in enumerate(self.tested):
             cells[:, place] = feature.encode(table.column(feature.name))
         return self._walker.collect(cells, amounts)
 
@@ -88,11 +88,11 @@ class Predictor:
         for feature in self.features:
             if feature.name not in places:
                 raise unknown_name("column", feature.name, table.header.names)
-        plain = all(f.categories is None and f.cuts is None for f in self._tested)
+        plain = all(f.categories is None and f.cuts is None for f in self.tested)
         if plain and type(matrix) is np.ndarray and matrix.dtype == np.float64:
             walker = Walker.of(self.nodes, np.array([places[f.name] for f in self.features]))
             return walker, lambda block: (matrix, range(block.start, block.stop))
-        columns = workers.map(lambda f: f.encode(table.column(f.name)), self._tested)
+        columns = workers.map(lambda f: f.encode(table.column(f.name)), self.tested)
 
         def stacked(block: slice) -> tuple[Array, range]:
             cells = np.empty((block.stop - block.start, len(columns)), order="F")
@@ -107,7 +107,7 @@ class Predictor:
         return np.bincount(self.nodes.feature + 1, minlength=len(self.features) + 1)[1:] > 0
 
     @cached_property
-    def _tested(self) -> list[Feature]:
+    def tested(self) -> list[Feature]:
         return [self.features[index] for index in np.flatnonzero(self._is_tested)]
 
     @cached_property

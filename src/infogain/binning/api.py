@@ -74,7 +74,7 @@ def _feature_bins(dataset: Dataset, name: str, rule: MdlRule, event: int | None)
     cuts, neighbours, categories = [], np.empty((0, 2)), np.empty(0)
     if isinstance(column, NumericColumn):
         partition = rule.partition(Runs.of(column, labels), labels.totals.sum())
-        cuts, neighbours = [scalar(cut) for cut in partition.cuts(0)], partition.neighbours(0)
+        cuts, neighbours = partition.cuts(0), partition.neighbours(0)
         counts = np.concatenate([partition.counts[0], partition.unknown])
     else:
         column = column.tidied()

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.binning.mdl import MdlRule, workspace
+from infogain.binning.mdl import MdlRule
 from infogain.data.columns import NumericColumn
 from infogain.data.labels import Labels
 from infogain.data.scales import Threshold
@@ -84,7 +84,7 @@ def mdl_decisions(column: NumericColumn, labels: Labels, rule: MdlRule) -> tuple
 
 
 def _decide(runs: Runs, rows: Array, settings: tuple[bool, float]) -> tuple[int, Decision]:
-    counts, scratch = workspace(runs)
+    counts, scratch = runs.workspace()
     n_left, choices, pays = judge.sized(10 * rows.size)(
         rows, *runs.cells, *settings, counts, scratch
     )

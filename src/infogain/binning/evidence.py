@@ -42,7 +42,10 @@ def _as_typed(name: Any) -> str:
 def weigh_evidence(counts: Array, event: int) -> tuple[Array, Array]:
     """Each bin's ln(share of non-events / share of events), and its part of the IV."""
 
-    shares = np.where(counts > 0, counts, EMPTY_CELL) / counts.sum(axis=0)
+    totals = counts.sum(axis=0)
+    # Half a row of a rare class could outweigh a small bin, and turn its evidence around.
+    expected = np.minimum((counts / totals)[:, ::-1] * totals, 1)
+    shares = np.where(counts > 0, counts, EMPTY_CELL * expected) / totals
     others, events = shares[:, 1 - event], shares[:, event]
     woe = np.log(others / events)
     return woe, (others - events) * woe + 0.0

@@ -8,7 +8,6 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.errors import InputError, check_choice
 from infogain.kernels.runs import mark_mdl
-from infogain.kernels.sweep import scratch_shape
 from infogain.splits.cuts import ANY_SIDE
 from infogain.splits.runs import Partition, Runs
 
@@ -48,15 +47,9 @@ class MdlRule:
         marks = runs.no_marks()
         mark_mdl.sized(10 * marks.size)(
             runs.order, runs.starts, *runs.cells, *self.settings(weight), once,
-            *workspace(runs), marks,
+            *runs.workspace(), marks,
         )  # fmt: skip
         return marks
 
     def partition(self, runs: Runs, weight: float) -> Partition:
         return Partition.of(runs, self.marks(runs, weight))
-
-
-def workspace(runs: Runs) -> tuple[Array, Array]:
-    """The `counts` and `scratch` in which kernels judge an interval."""
-    n_classes = runs.labels.n_classes
-    return np.empty((3, n_classes)), np.empty(scratch_shape(runs.order.size, n_classes))

@@ -9,12 +9,14 @@ import numpy as np
 import polars as pl
 
 from infogain.arrays import Array
+from infogain.binning.applying import categories_of, intervals_of
 from infogain.binning.evidence import weigh_evidence
 from infogain.binning.mdl import MdlRule
+from infogain.data.cells import to_column
 from infogain.data.columns import NUMERIC
 from infogain.data.dataset import Summary
 from infogain.data.scales import Threshold, scalar
-from infogain.errors import UnknownFeatureError, unknown_name
+from infogain.errors import InputError, UnknownFeatureError, unknown_name
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,26 @@ class FeatureBins(_Shown):
         if self.event is None:
             return None
         return float(weigh_evidence(self.counts, self.event)[1].sum())
+
+    def codes_of(self, values: Any) -> Array:
+        """Each value's bin, from 0. Missing values and new categories get the next number."""
+        places = self._places(values)
+        n_known = len(self.cuts) + 1 if self.kind == NUMERIC else len(self.categories)
+        return np.where(places < 0, n_known, places)
+
+    def woe_of(self, values: Any) -> Array:
+        """The weight of evidence of each value's bin; 0, no evidence, if it has none."""
+        if (woe := self.woe) is None:
+            raise InputError("weights of evidence need a target with two classes")
+        known, missing = (woe[:-1], woe[-1]) if self.has_missing else (woe, 0.0)
+        # The places of new categories and of missing values count from the end.
+        return np.array([*known, 0.0, missing]).take(self._places(values))
+
+    def _places(self, values: Any) -> Array:
+        column = to_column(self.feature, values)
+        if self.kind == NUMERIC and len(self) > self.has_missing:
+            return intervals_of(column, self.cuts)
+        return categories_of(column, self.categories)
 
     def __len__(self) -> int:
         return len(self.counts)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 _COMMANDS = {
     "rank": "Rank a table's columns by what they tell about the class.",
     "explain": "Show how each score comes about, step by step.",
+    "bin": "Cut numeric columns into entropy bins, with class counts, WoE and IV.",
     "examples": "List the textbook tables that come with infogain.",
 }
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141

@@ -26,6 +26,13 @@ Missing = Annotated[
     Literal["discount", "separate"],
     Parameter(help="Scale scores by the share of known rows, or count missing as a value."),
 ]
+Penalty = Annotated[
+    Literal["rows", "candidates"],
+    Parameter(help="What an entropy cut is chosen among, which sets the cost of naming it."),
+]
+MinBin = Annotated[
+    float | None, Parameter(help="The least size of an entropy bin: rows or, below 1, a share.")
+]
 Threads = Annotated[int | None, Parameter(help="How many to use. By default one for each core.")]
 
 

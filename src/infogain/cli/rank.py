@@ -3,7 +3,18 @@
 from typing import Literal
 
 import infogain
-from infogain.cli.options import Columns, Digits, File, Lang, Missing, Output, Threads
+from infogain.cli.options import (
+    Columns,
+    Digits,
+    File,
+    Lang,
+    MinBin,
+    Missing,
+    Output,
+    Penalty,
+    Threads,
+    split_names,
+)
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.render.ranking import FORMATS, render_ranking
@@ -14,7 +25,11 @@ def rank(
     /,
     *,
     by: Literal["gain", "gain_ratio", "gini", "symmetrical_uncertainty", "adjusted"] = "gain",
+    cuts: Literal["best", "mdl"] = "best",
+    penalty: Penalty = "rows",
+    min_bin: MinBin = None,
     missing: Missing = "discount",
+    given: list[str] | None = None,
     top: int | None = None,
     format: Literal["table", "csv", "json", "markdown", "html"] | None = None,
     output: Output = None,
@@ -28,14 +43,17 @@ def rank(
 
     Args:
         by: The score to rank by; adjusted is the gain beyond chance.
+        cuts: Cut a numeric column once where it is best, or into entropy bins.
+        given: Columns already chosen: score what each other column adds to them.
         top: Show so many features. By default 50, or all in CSV and JSON.
         format: By default a table.
     """
     chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
     with showing_progress():
         ranking = infogain.rank(
-            source, by=by, missing=missing, threads=threads, **columns.keywords()
-        )
+            source, by=by, cuts=cuts, penalty=penalty, min_bin=min_bin, missing=missing,
+            given=split_names(given), threads=threads, **columns.keywords(),
+        )  # fmt: skip
         text = render_ranking(ranking, chosen, lang=lang, digits=digits, top=top)
     note(*ranking.summary.notes)
     emit(text, output, source)

@@ -13,6 +13,7 @@ import polars as pl
 from infogain.arrays import Array
 from infogain.data.cells import is_instance, to_column
 from infogain.data.columns import Column
+from infogain.data.sparse import SparseMatrix, is_sparse
 from infogain.errors import InputError
 from infogain.files import Source, read_source
 
@@ -37,6 +38,7 @@ class Table:
     cells_at: Callable[[int], Any] = field(repr=False)
     notes: tuple[str, ...] = ()  # what was inferred in reading a file
     matrix: Array | None = field(default=None, repr=False)  # the whole table, if it is an array
+    sparse: SparseMatrix | None = field(default=None, repr=False)
 
     def column(self, name: str) -> Column:
         return to_column(name, self.cells_at(self.header.positions[name]))
@@ -63,6 +65,9 @@ def to_table(data: Any) -> Table:
         return replace(table, header=header, notes=file.notes)
     if isinstance(data, np.ndarray):
         return _from_array(data)
+    if is_sparse(data):
+        sparse = SparseMatrix.of(data)
+        return Table(unnamed(data.shape[1]), data.shape[0], sparse.column, sparse=sparse)
     if isinstance(data, Mapping):
         return _from_columns(list(data), list(data.values()))
     if isinstance(data, pl.LazyFrame):

@@ -12,8 +12,14 @@ ENTROPY, GINI = 0, 1
 # Scores this close are equal but for rounding.
 TIE = 1e-12
 
+
+def phi_table(size: int) -> Array:
+    """`phi` of the whole numbers below `size`."""
+    return np.arange(size) * np.log2(np.maximum(np.arange(size), 1))
+
+
 PHI_SIZE = 1 << 13
-PHI = np.arange(PHI_SIZE) * np.log2(np.maximum(np.arange(PHI_SIZE), 1))
+PHI = phi_table(PHI_SIZE)
 
 
 @inline

@@ -49,6 +49,37 @@ def count_stretches(
 
 
 @helper
+def _rows_left_of_best(
+    rows: Array, keys: Array, labels: Array, weights: Array, criterion: int, min_side: float,
+    counts: Array, scratch: Array,
+) -> int:  # fmt: skip
+    """0 if there is no cut. `counts[WHOLE]` holds the rows' counts, and `counts[LEFT]` zeros."""
+    whole = counts[WHOLE]
+    rule = Rule(criterion, min_side, TIE * weight_of(whole), True)
+    _, last = best_cut(
+        rows, rows.size - 1, keys, labels, weights, counts[LEFT], whole, rule, math.inf, scratch
+    )
+    return last + 1
+
+
+@Kernel
+def mark_best(
+    order: Array, starts: Array, keys: Array, labels: Array, weights: Array, criterion: int,
+    min_side: float, counts: Array, scratch: Array, marks: Array,
+) -> None:  # fmt: skip
+    clear_counts(counts[LEFT])
+    for column in range(starts.size - 1):
+        rows = order[starts[column] : starts[column + 1]]
+        clear_counts(counts[WHOLE])
+        tally(rows, labels, weights, counts[WHOLE])
+        n_left = _rows_left_of_best(
+            rows, keys, labels, weights, criterion, min_side, counts, scratch
+        )
+        if n_left:
+            marks[starts[column] + n_left] = True
+
+
+@helper
 def classes_present(counts: Array) -> int:
     present = 0
     for count in counts:
@@ -84,13 +115,10 @@ def _judge(
     weight = weight_of(whole)
     if classes_present(whole) < 2:
         return 0, 0.0, False
-    rule = Rule(ENTROPY, min_side, TIE * weight, True)
-    _, last = best_cut(
-        rows, rows.size - 1, keys, labels, weights, left, whole, rule, math.inf, scratch
-    )
-    if last < 0:
+    n_left = _rows_left_of_best(rows, keys, labels, weights, ENTROPY, min_side, counts, scratch)
+    if not n_left:
         return 0, 0.0, False
-    tally(rows[: last + 1], labels, weights, left)
+    tally(rows[:n_left], labels, weights, left)
     for k in range(whole.size):
         counts[RIGHT, k] = remainder(whole[k], left[k])
     choices = weight - 1
@@ -100,7 +128,7 @@ def _judge(
             n_candidates += int(keys[rows[position]] != keys[rows[position + 1]])
         choices = float(n_candidates)
     gain, naming, delta = mdl_terms(counts, choices)
-    return last + 1, choices, gain > 0.0 and weight * gain > naming + delta
+    return n_left, choices, gain > 0.0 and weight * gain > naming + delta
 
 
 judge = Kernel(_judge)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.kernels.impurity import ENTROPY, branch_cost, phi, weight_of
+from infogain.kernels.impurity import ENTROPY, branch_cost, phi, remainder, weight_of
 from infogain.kernels.jit import Kernel
 from infogain.kernels.sweep import clear_counts, row_weight
 
@@ -23,8 +23,8 @@ def has_duplicates(indptr: Array, indices: Array, last_line: Array) -> bool:
 
 @Kernel
 def count_small(
-    indptr: Array, indices: Array, values: Array, lines: Array, by_row: bool, labels: Array,
-    table: Array, is_other: Array,
+    indptr: Array, indices: Array, values: Array, by_row: bool, labels: Array, table: Array,
+    is_other: Array, lines: Array,
 ) -> None:  # fmt: skip
     """Count some rows' (or columns') entries in `table[class, column, value − 1]`, or flag them."""
     for line in lines:
@@ -35,6 +35,15 @@ def count_small(
                 table[labels[row], column, np.uintp(int(value) - 1)] += 1
             elif value != 0:
                 is_other[entry] = True
+
+
+@Kernel
+def leave_zeros(totals: Array, listed: Array, counts: Array) -> None:
+    """Fill `counts[column, class, 0]` with what the other values and `listed` leave."""
+    for column in range(len(counts)):
+        for k in range(totals.size):
+            stored = listed[column, k] + weight_of(counts[column, k, 1:])
+            counts[column, k, 0] = remainder(totals[k], stored)
 
 
 @Kernel
@@ -79,7 +88,8 @@ def binned_gains(
                 in_bin[labels[row]] += row_weight(weights, row)
             for row in members:
                 label = labels[row]
-                if count := in_bin[label]:
+                count = in_bin[label]
+                if count > 0.0:
                     before, in_bin[label] = totals[label] - in_column[label], 0.0
                     saved += phi(count) + (phi(before - count) - phi(before))
                     in_column[label] += count

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from infogain.data.dataset import prepare
+from infogain.binning.mdl import ROWS, MdlRule
 from infogain.data.roles import Names, Request
 from infogain.errors import check_choice
 from infogain.ranking.results import ORDERS, Ranking
-from infogain.splits.measuring import DISCOUNT, check_missing
-from infogain.splits.scoring import score_dataset
+from infogain.ranking.scoring import BEST, Scoring
+from infogain.splits.measuring import DISCOUNT
 
 
 def rank(
@@ -15,7 +15,11 @@ def rank(
     target: Any = None,
     *,
     by: str = "gain",
+    cuts: str = BEST,
+    penalty: str = ROWS,
+    min_bin: float | None = None,
     missing: str = DISCOUNT,
+    given: Names = None,
     features: Names = None,
     ignore: Names = None,
     categorical: Names = None,
@@ -26,13 +30,18 @@ def rank(
     """Score every feature against the class, and list the best first.
 
     Args:
-        data: A path, "example:NAME", a pandas, Polars or Arrow table, a dict of columns, or a
-            2-D array.
+        data: A path, "example:NAME", a pandas, Polars or Arrow table, a dict of columns, a
+            2-D array, or a sparse matrix.
         target: The class column's name, or the labels themselves. By default the last column.
         by: "gain", "gain_ratio", "gini", "symmetrical_uncertainty", or "adjusted" (gain beyond
             chance).
+        cuts: "best" cuts a numeric feature once; "mdl" cuts it into entropy bins.
+        penalty: For entropy bins, "rows" or "candidates", as in `mdl_cuts`.
+        min_bin: The least size of an entropy bin: a number of rows or, below 1, a share.
         missing: "discount" scales the gain on the known rows by their share; "separate" makes
             missing a value of its own.
+        given: Features that are already chosen. The others are scored by what they add to these,
+            with numeric features in bins.
         features: The columns to score, in the order that breaks ties. By default all.
         ignore: Columns to leave out.
         categorical: Columns to split by value although they hold numbers, or "all".
@@ -41,7 +50,6 @@ def rank(
         threads: How many to use. By default one for each core.
     """
     check_choice("by", by, ORDERS)
-    check_missing(missing)
-    dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
-    scores = score_dataset(dataset, missing, threads)
-    return Ranking(dataset.summary, dataset.features, scores, by=by, missing=missing)
+    scoring = Scoring.of(missing, cuts, MdlRule(penalty, min_bin), given)
+    request = Request(target, features, ignore, categorical, numeric, weights)
+    return scoring.rank(data, request, by, threads)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, overload
 
 import numpy as np
 import polars as pl
 
 from infogain.arrays import Array
+from infogain.binning.mdl import MdlRule
 from infogain.data.dataset import Summary
 from infogain.data.scales import EXACT_IN_FLOAT, Threshold
 from infogain.errors import InputError, UnknownFeatureError, unknown_name
@@ -31,6 +32,7 @@ FIELDS = (
     "p_value",
 )  # fmt: skip
 SIGNIFICANCE = 0.05
+_READ_AHEAD = 8192
 
 
 class _Measure:
@@ -69,8 +71,13 @@ class FeatureScore:
 
     @property
     def threshold(self) -> Threshold | None:
-        """The best cut (by Gini, if the ranking is); None if the feature is not cut."""
+        """The best cut (by Gini, if the ranking is); None if the feature is not cut just once."""
         return self.batch.threshold(self.place, self._criterion)
+
+    @property
+    def cuts(self) -> list[Threshold]:
+        """Every cut at which the feature was scored, ascending."""
+        return self.batch.thresholds(self.place, self._criterion)
 
     @property
     def neighbours(self) -> Array | None:
@@ -113,7 +120,7 @@ class FeatureScore:
         return None if np.isnan(figure) else float(figure)
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in FIELDS}
+        return {name: getattr(self, name) for name in self._ranking.fields}
 
     def __repr__(self) -> str:
         shown = ("feature", "kind", "gain", "threshold", "identifier")
@@ -125,9 +132,15 @@ class Ranking:
 
     def __init__(
         self, summary: Summary, features: Sequence[str], batches: Sequence[Scores], *, by: str,
-        missing: str, unscored: Mapping[str, str] | None = None,
+        missing: str, unscored: Mapping[str, str] | None = None, rule: MdlRule | None = None,
+        given: Sequence[str] = (), entropy_left: float | None = None,
     ) -> None:  # fmt: skip
-        """`features` gives the order for ties, and `unscored` the reason for any left out."""
+        """`features` gives the order for ties, and `unscored` the reason for any left out.
+
+        `rule` made the entropy bins, if any. `entropy_left` is the class's, once `given` are known.
+        """
+        self.rule, self.given, self.entropy_left = rule, list(given), entropy_left
+        self.fields = (*FIELDS, "cuts") if rule or given else FIELDS
         self.summary, self.by, self.missing = summary, by, missing
         self.unscored = dict(unscored or {})
         self._features, self._batches = features, batches
@@ -171,7 +184,8 @@ class Ranking:
         return len(self._names)
 
     def __iter__(self) -> Iterator[FeatureScore]:
-        return map(self._score, self._order.tolist())
+        for first in range(0, len(self), _READ_AHEAD):
+            yield from self[first : first + _READ_AHEAD]
 
     def __contains__(self, name: object) -> bool:
         return name in self._indices
@@ -182,12 +196,12 @@ class Ranking:
     def __getitem__(self, key: slice) -> list[FeatureScore]: ...
     def __getitem__(self, key: str | int | slice) -> FeatureScore | list[FeatureScore]:
         if isinstance(key, slice):
-            return [self._score(index) for index in self._order[key].tolist()]
+            return self._scores(self._order[key])
         if not isinstance(key, str):
-            return self._score(int(self._order[key]))
+            return self._scores(self._order[[key]])[0]
         if key not in self._indices:
             raise UnknownFeatureError(*unknown_name("feature", key, self._names).args)
-        return self._score(self._indices[key])
+        return self._scores(np.array([self._indices[key]]))[0]
 
     def head(self, count: int | None = None) -> list[FeatureScore]:
         """The first scores, or all, with their chance figures worked out together."""
@@ -198,18 +212,19 @@ class Ranking:
         """One measure of every feature, in the order of the table's columns."""
         return self._all(measure)[self._positions.argsort()]
 
+    def order(self) -> Array:
+        """The features' places in what `column` returns, best first."""
+        return self._positions.argsort().argsort()[self._order]
+
     def chance_figures(self, indices: Iterable[int]) -> Array:
         """The chance gains and p-values of some scores, worked out on first use; NaN if none."""
         wanted = np.fromiter(indices, np.intp)
-        due = np.sort(wanted[np.isnan(self._chance[0, wanted])])
-        if due.size and self.summary.whole_weights:
-            parts = np.split(due, due.searchsorted(self._firsts[1:-1]))
-            for batch, first, part in zip(self._batches, self._firsts, parts, strict=False):
-                if part.size:
-                    self._chance[:, part] = batch.chance(part - first, self.summary, self.missing)
+        if self.summary.whole_weights:
+            for batch, first, places in self._by_batch(wanted[np.isnan(self._chance[0, wanted])]):
+                self._chance[:, first + places] = batch.chance(places, self.summary, self.missing)
         return self._chance[:, wanted]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, top: int | None = None) -> dict[str, Any]:
         """What `infogain rank --format json` prints."""
         return {
             "target": self.target,
@@ -219,23 +234,29 @@ class Ranking:
             "unlabelled_rows": self.summary.unlabelled,
             "by": self.by,
             "missing": self.missing,
-            "features": [score.to_dict() for score in self.head()],
+            **({"cuts": "mdl", **vars(self.rule)} if self.rule else {}),
+            **({"given": self.given, "entropy_left": self.entropy_left} if self.given else {}),
+            "features": [score.to_dict() for score in self.head(top)],
             "unscored": self.unscored,
         }
 
-    def to_polars(self) -> pl.DataFrame:
+    def to_polars(self, top: int | None = None) -> pl.DataFrame:
         """A row for each feature. Thresholds are text if any is a date or too long for a float."""
-        columns = self._as_columns()
+        columns = self._as_columns(top)
         if not all(map(_fits_float, columns["threshold"])):
             columns["threshold"] = [None if t is None else str(t) for t in columns["threshold"]]
+        if "cuts" in columns:
+            fit = all(map(_fits_float, chain.from_iterable(columns["cuts"])))
+            cuts = [list(map(float if fit else str, own)) for own in columns["cuts"]]
+            columns["cuts"] = pl.Series(cuts, dtype=pl.List(pl.Float64 if fit else pl.String))
         frame = pl.DataFrame(columns, strict=False)
         return frame.with_columns(pl.selectors.by_dtype(pl.Null).cast(pl.Float64))
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self, top: int | None = None) -> Any:
         """A row for each feature."""
         import pandas as pd
 
-        columns = self._as_columns()
+        columns = self._as_columns(top)
         dtype = float if all(map(_fits_float, columns["threshold"])) else object
         return pd.DataFrame(columns | {"threshold": np.array(columns["threshold"], dtype)})
 
@@ -251,9 +272,23 @@ class Ranking:
     def _repr_html_(self) -> str:
         return self.render("html")
 
-    def _as_columns(self) -> dict[str, list[Any]]:
-        scores = self.head()
-        return {name: [getattr(score, name) for score in scores] for name in FIELDS}
+    def _as_columns(self, top: int | None) -> dict[str, Any]:
+        scores = self.head(top)
+        return {name: [getattr(score, name) for score in scores] for name in self.fields}
+
+    def _by_batch(self, indices: Array) -> Iterator[tuple[Scores, int, Array]]:
+        """The batches that hold some scores, each with its first index and their places in it."""
+        indices = np.sort(indices)
+        owners = self._firsts.searchsorted(indices, side="right") - 1
+        edges = np.flatnonzero(np.diff(owners, prepend=-1, append=-1))
+        for start, stop in pairwise(edges):
+            first = self._firsts[owners[start]]
+            yield self._batches[owners[start]], first, indices[start:stop] - first
+
+    def _scores(self, indices: Array) -> list[FeatureScore]:
+        for batch, _, places in self._by_batch(indices):
+            batch.complete(places)
+        return [self._score(index) for index in indices.tolist()]
 
     def _score(self, index: int) -> FeatureScore:
         batch = int(self._firsts.searchsorted(index, side="right")) - 1
@@ -265,7 +300,7 @@ class Ranking:
         if measure in ("chance", "p_value"):
             return self.chance_figures(range(len(self)))[int(measure == "p_value")]
         parts = (
-            b.identifiers if measure == "identifier" else b.measures[measure] for b in self._batches
+            b.identifiers if measure == "identifier" else b.column(measure) for b in self._batches
         )
         return np.concatenate([np.empty(0, bool), *parts])
 

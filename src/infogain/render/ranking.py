@@ -2,10 +2,13 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
+
+from infogain.data.columns import NUMERIC
 from infogain.errors import check_choice, check_whole
 from infogain.files.writing import csv_text
 from infogain.ranking.results import ORDERS, FeatureScore, Ranking
@@ -55,22 +58,31 @@ def render_ranking(
     if top is not None:
         check_whole("top", top, least=1)
     if format == "csv":
-        return csv_text(ranking.to_polars()[:top])
+        spaced = pl.selectors.list().cast(pl.List(pl.String)).list.join(" ")
+        return csv_text(ranking.to_polars(top).with_columns(spaced))
     if format == "json":
-        document = ranking.to_dict()
-        return json_text(document | {"features": document["features"][:top]})
+        return json_text(ranking.to_dict(top))
     view = view_ranking(ranking, Catalogue("ranking", lang), digits, top or _SHOWN_BY_DEFAULT)
-    lines: Callable[[Sequence[str]], str]
+    return lay_out([view.heading, view.grid, view.notes], format)
+
+
+def lay_out(blocks: Sequence[Grid | Sequence[str]], format: str) -> str:
+    """Grids and runs of sentences, as "table", "markdown" or "html"."""
+    return "\n\n".join(filter(None, (_block(block, format) for block in blocks))) + "\n"
+
+
+def _block(block: Grid | Sequence[str], format: str) -> str:
     if format == "table":
-        table, lines = view.grid.text(), lambda texts: "\n".join(map(printable, texts))
-    elif format == "markdown":
-        table, lines = view.grid.markdown(), lambda texts: "\n\n".join(map(markdown_text, texts))
-    else:
-        table, lines = (
-            view.grid.html(),
-            lambda texts: "".join(f"<p>{html_text(t)}</p>" for t in texts),
+        return block.text() if isinstance(block, Grid) else "\n".join(map(printable, block))
+    if format == "markdown":
+        return (
+            block.markdown() if isinstance(block, Grid) else "\n\n".join(map(markdown_text, block))
         )
-    return "\n\n".join(filter(None, [lines(view.heading), table, lines(view.notes)])) + "\n"
+    return (
+        block.html()
+        if isinstance(block, Grid)
+        else "".join(f"<p>{html_text(t)}</p>" for t in block)
+    )
 
 
 def json_text(document: Any) -> str:
@@ -93,6 +105,9 @@ def view_ranking(ranking: Ranking, say: Catalogue, digits: int, top: int) -> Ran
     else:
         title = say("title", entropy=entropy, by=say(f"by_{ranking.by}"))
     heading = [summary_line(ranking.summary, say.lang), title]
+    if ranking.entropy_left is not None:
+        given, left = listing(ranking.given, say.lang), fixed(ranking.entropy_left, digits)
+        heading.append(say("given", features=given, entropy=left))
     return RankingView(heading, _grid(ranking, scores, say, digits), _notes(ranking, scores, say))
 
 
@@ -115,7 +130,9 @@ def _grid(ranking: Ranking, scores: Sequence[FeatureScore], say: Catalogue, digi
                 for s in scores
             ],
         ),
-        (say("threshold"), "r", [_threshold(score) for score in scores]),
+        (say("bins"), "r", [_bins(score) for score in scores])
+        if "cuts" in ranking.fields
+        else (say("threshold"), "r", [_threshold(score) for score in scores]),
         (
             say("missing"),
             "r",
@@ -130,6 +147,10 @@ def _threshold(score: FeatureScore) -> str:
     return "" if score.threshold is None else threshold_text(score.threshold, score.neighbours)
 
 
+def _bins(score: FeatureScore) -> str:
+    return str(len(score.cuts) + 1) if score.kind == NUMERIC else ""
+
+
 def _bar(value: float, longest: float) -> str:
     if value <= 0:
         return ""
@@ -142,6 +163,8 @@ def _notes(ranking: Ranking, scores: Sequence[FeatureScore], say: Catalogue) -> 
     notes = []
     if len(ranking) > len(scores):
         notes.append(say("left_out", count=len(ranking) - len(scores)))
+    if "cuts" in ranking.fields and any(score.kind == NUMERIC for score in scores):
+        notes.append(say("mdl" if ranking.rule else "even_bins"))
     if any(score.like_noise for score in features):
         notes.append(say("noise"))
     if any(score.missing_share for score in scores):

@@ -1,18 +1,18 @@
 """scikit-learn's conventions for X and y, without its cast to floats: frames stay as they are."""
 
+import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from infogain.data.cells import is_instance
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.roles import Names, Request, is_name
 from infogain.data.tables import Header, Table, to_table
-from infogain.errors import InputError, import_extra
-
-_validation = import_extra("sklearn.utils.validation", "sklearn")
+from infogain.errors import InputError
 
 
 class CellError(InputError, TypeError):
@@ -33,7 +33,7 @@ def check_features(X: Any, *, sparse: bool = False) -> Any:
         return X
     # NumPy would turn the numbers of a list into text, if there is text among them.
     mixed = isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US"
-    X = _validation.check_array(
+    X = check_array(
         X, accept_sparse=sparse and ["csr", "csc"], dtype=object if mixed else None,
         ensure_all_finite=False, input_name="X",
     )  # fmt: skip
@@ -56,7 +56,7 @@ def check_labels(y: Any) -> Any:
         return y
     if len(getattr(y, "shape", ())) == 1 or is_instance(y, "pyarrow", "Array", "ChunkedArray"):
         return y
-    return _validation.column_or_1d(y, warn=True)
+    return column_or_1d(y, warn=True)
 
 
 def training_set(
@@ -69,7 +69,7 @@ def training_set(
     """
     X, y = check_features(X, sparse=sparse), check_labels(y)
     if estimator is not None:
-        _validation.validate_data(estimator, X, skip_check_array=True)
+        validate_data(estimator, X, skip_check_array=True)
     if np.isscalar(sample_weight):
         sample_weight = np.full(X.shape[0], sample_weight)
     return prepare(X, Request(y, categorical=categorical, numeric=numeric, weights=sample_weight))
@@ -80,7 +80,16 @@ def new_table(estimator: Any, X: Any, names: Sequence[str]) -> Table:
 
     As everywhere in scikit-learn, the columns must come in the same order.
     """
-    _validation.check_is_fitted(estimator)
+    check_is_fitted(estimator)
     X = check_features(X)
-    _validation.validate_data(estimator, X, skip_check_array=True, reset=False)
+    validate_data(estimator, X, skip_check_array=True, reset=False)
     return replace(to_table(X), header=Header(names))
+
+
+def report_skipped(identifiers: Sequence[str]) -> None:
+    if identifiers:
+        warnings.warn(
+            f"skipped as identifiers: {', '.join(map(repr, identifiers))}; to use one, name it in "
+            "categorical= or numeric=",
+            stacklevel=3,
+        )

@@ -8,9 +8,12 @@ import numpy as np
 from infogain.arrays import Array, read_only
 from infogain.data.columns import NumericColumn
 from infogain.data.labels import Labels
-from infogain.data.scales import Scale
+from infogain.data.scales import Scale, Threshold, scalar
 from infogain.kernels.counting import MISSING_KEY
-from infogain.kernels.runs import count_stretches, pack_rows, unpack_rows
+from infogain.kernels.runs import count_stretches, mark_best, pack_rows, unpack_rows
+from infogain.kernels.sweep import scratch_shape
+from infogain.splits.cuts import ANY_SIDE
+from infogain.splits.measuring import measure
 
 _ROWS_WORTH_PACKING = 5000
 
@@ -61,6 +64,18 @@ class Runs:
         """For each place in `order`, whether a cut lies just before it."""
         return np.zeros(self.order.size, np.bool_)
 
+    def workspace(self) -> tuple[Array, Array]:
+        """The `counts` and `scratch` in which kernels cut an interval."""
+        n_classes = self.labels.n_classes
+        return np.empty((3, n_classes)), np.empty(scratch_shape(self.order.size, n_classes))
+
+    def best_marks(self, criterion: int) -> Array:
+        marks = self.no_marks()
+        mark_best.sized(10 * marks.size)(
+            self.order, self.starts, *self.cells, criterion, ANY_SIDE, *self.workspace(), marks
+        )
+        return marks
+
     def count(self, edges: Array) -> Array:
         """The class counts of the stretches of `order` between ascending `edges`."""
         counts = np.zeros((len(edges) - 1, self.labels.n_classes))
@@ -96,8 +111,11 @@ class Partition:
         """The two values `[cut, 2]` between which each of a column's cuts lies."""
         return self.scale.values(self._keys(column))
 
-    def cuts(self, column: int) -> Array:
-        return self.scale.midpoints(*self._keys(column).T)
+    def cuts(self, column: int) -> list[Threshold]:
+        return [scalar(cut) for cut in self.scale.midpoints(*self._keys(column).T)]
+
+    def measure(self, totals: Array, missing: str) -> Array:
+        return measure(self.counts, self.unknown, totals, missing)
 
     def _keys(self, column: int) -> Array:
         return self.keys[self.first_cuts[column] : self.first_cuts[column + 1]]

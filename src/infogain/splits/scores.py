@@ -22,7 +22,7 @@ from infogain.splits.measuring import SEPARATE, measure
 
 # Gini's measures are taken where the index is least, all others where the gain is greatest.
 CRITERIA = (ENTROPY, GINI)
-_GINI_MEASURES = ["gini_index", "gini_gain"]
+GINI_MEASURES = ["gini_index", "gini_gain"]
 MOST_CODES, LEAST_ROWS_PER_CODE = 20, 2
 
 
@@ -39,8 +39,19 @@ class Scores(ABC):
     def margins(self, i: int) -> Margins:
         """The sizes of the column's groups of values."""
 
+    def complete(self, places: Array) -> None:  # noqa: B027
+        """Called before some columns are read, for the subclass that scores on demand."""
+
+    def column(self, measure: str) -> Array:
+        return self.measures[measure]
+
     def threshold(self, i: int, criterion: int) -> Threshold | None:
         return None
+
+    def thresholds(self, i: int, criterion: int) -> list[Threshold]:
+        """Every cut at which the column was scored."""
+        threshold = self.threshold(i, criterion)
+        return [] if threshold is None else [threshold]
 
     def neighbours(self, i: int, criterion: int) -> Array | None:
         """The two values between which the threshold lies."""
@@ -96,7 +107,7 @@ class NumericScores(Scores):
     ) -> Self:  # fmt: skip
         """From the summed counts, and the cuts that they led to under `CRITERIA`."""
         measures, by_gini = (measure(cut.sides, counts.unknown, totals, missing) for cut in cuts)
-        measures[_GINI_MEASURES] = by_gini[_GINI_MEASURES]
+        measures[GINI_MEASURES] = by_gini[GINI_MEASURES]
         buckets = np.einsum("cbk->cb", counts.counts), counts.least, counts.greatest
         return cls(names, measures, np.array(identifiers), scales, cuts, *buckets)
 

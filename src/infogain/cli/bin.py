@@ -1,0 +1,43 @@
+"""`infogain bin`"""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import infogain
+from infogain.cli.options import Columns, Digits, File, Lang, MinBin, Output, Penalty, Threads
+from infogain.cli.output import emit, note, pick_format, showing_progress
+from infogain.cli.reading import Reading
+from infogain.render.ranking import FORMATS
+
+
+def bin(
+    file: File,
+    /,
+    *,
+    penalty: Penalty = "rows",
+    min_bin: MinBin = None,
+    positive: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    format: Literal["table", "csv", "json", "markdown", "html"] | None = None,
+    output: Output = None,
+    digits: Digits = 3,
+    lang: Lang = None,
+    threads: Threads = None,
+    columns: Columns = Columns(),
+    reading: Reading = Reading(),
+) -> None:
+    """Cut numeric columns into entropy bins, and count the classes in every column's bins.
+
+    Args:
+        positive: Of two classes, the event for the weight of evidence. By default the rarer.
+        format: By default a table.
+    """
+    chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
+    with showing_progress():
+        binning = infogain.bins(
+            source, penalty=penalty, min_bin=min_bin, positive=positive, threads=threads,
+            **columns.keywords(),
+        )  # fmt: skip
+        text = binning.render(chosen, lang=lang, digits=digits)
+    note(*binning.summary.notes)
+    emit(text, output, source)

@@ -1,0 +1,142 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.feature_selection import SelectKBest
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
+
+import infogain as ig
+from infogain.sklearn import GainSelector, MDLDiscretizer, gain_scores
+
+ESTIMATORS = [MDLDiscretizer(), *(GainSelector(2, method=m) for m in ("gain", "jmi", "mrmr"))]
+pytestmark = pytest.mark.filterwarnings("ignore:X (has|does not have valid) feature names")
+
+
+@estimator_checks.parametrize_with_checks(ESTIMATORS)
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS[:2], ids=repr)
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_dataframe_column_names_consistency",
+        "check_transformer_get_feature_names_out",
+        "check_transformer_get_feature_names_out_pandas",
+        "check_get_feature_names_out_error",
+        "check_set_output_transform",
+        "check_set_output_transform_pandas",
+        "check_global_output_transform_pandas",
+        "check_set_output_transform_polars",
+    ],
+)
+def test_checks_of_names_and_output(estimator, check):
+    getattr(estimator_checks, check)(type(estimator).__name__, estimator)
+
+
+@pytest.fixture
+def raw():
+    rng = np.random.default_rng(0)
+    age, city = rng.integers(18, 80, 400).astype(float), rng.choice(["Oslo", "北京", None], 400)
+    day = np.datetime64("2024-01-01") + rng.integers(100, size=400)
+    y = np.where((age > 60) | (city == "Oslo") | (day > np.datetime64("2024-03-20")), "yes", "no")
+    age[::20] = np.nan
+    columns = {
+        "user": [f"u{i}" for i in range(400)],
+        "noise": rng.normal(size=400),
+        "age": age,
+        "city": pd.Categorical(city),
+        "day": day,
+    }
+    return pd.DataFrame(columns, index=np.arange(400) * 2), y
+
+
+@pytest.mark.parametrize("method", ["gain", "adjusted", "jmi", "mrmr"])
+def test_selector_skips_identifiers_and_keeps_types(raw, method):
+    frame, y = raw
+    selector = GainSelector(3, method=method).set_output(transform="pandas")
+    with pytest.warns(UserWarning, match="skipped as identifiers: 'user'"):
+        kept = selector.fit_transform(frame, y)
+    pd.testing.assert_frame_equal(kept, frame[["age", "city", "day"]])
+    assert (selector.identifiers_, selector.scores_[0]) == (["user"], 0)
+    assert selector.set_output(transform="default").transform(frame).shape == (400, 3)
+
+
+@pytest.mark.filterwarnings("ignore:skipped")
+@pytest.mark.parametrize("output", ["pandas", "polars"])
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas])
+def test_both_in_a_pipeline(raw, convert, output):
+    frame, y = raw
+    steps = make_pipeline(GainSelector(3), MDLDiscretizer()).set_output(transform=output)
+    out = pickle.loads(pickle.dumps(steps.fit(convert(frame), y))).transform(convert(frame))
+    assert list(out.columns) == ["age", "city", "day"]
+    assert steps[1].cuts_[0] == [60.5]
+    expected = np.where(frame["age"].isna(), 2, frame["age"] > 60)
+    assert out["age"].to_list() == expected.tolist()
+
+
+@pytest.mark.filterwarnings("ignore:skipped")
+def test_all_never_includes_an_identifier_or_the_target(raw):
+    frame, y = raw
+    frame["y"] = y
+    selector = GainSelector("all").fit(frame, frame["y"])
+    assert selector.get_feature_names_out().tolist() == ["noise", "age", "city", "day"]
+    assert "user" in GainSelector(1, categorical=["user"]).fit(frame, y).get_feature_names_out()
+
+
+def test_gain_scores_in_select_k_best(raw):
+    frame, y = raw
+    X = frame[["noise", "age"]].fillna(0).to_numpy()
+    best = SelectKBest(gain_scores, k=1).fit(X, y)
+    assert best.get_support().tolist() == [False, True]
+    assert best.scores_.tolist() == [ig.best_split(x, y).gain for x in X.T]
+
+
+def test_new_values_find_their_bins():
+    X = pd.DataFrame({"x": [1, 2] * 10, "c": ["a", "b"] * 10, "empty": np.nan})
+    new = pd.DataFrame(
+        {"x": [-np.inf, 1.5, 1.6, None], "c": ["b", "a", "z", None], "empty": [1, 2, 3, None]}
+    )
+    y = [0, 1] * 10
+    assert MDLDiscretizer().fit(X, y).transform(new).T.tolist() == [
+        [0, 0, 1, 2], [1, 0, 2, 2], [1, 1, 1, 1]
+    ]  # fmt: skip
+    woe = MDLDiscretizer(encode="woe", positive=1).fit(X, y).transform(new) / np.log(20)
+    assert pytest.approx(np.array([[1, 1, -1, 0], [-1, 1, 0, 0], [0, 0, 0, 0]])) == woe.T
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.array([2**53, 2**53 + 1]),
+        np.array([2**63 + 5, 2**63 + 6], np.uint64),
+        np.array(["2024-01-01", "2024-01-02"], "M8[s]"),
+        np.array([1.0000000000000002, 1.0000000000000004]),
+    ],
+)
+def test_bins_are_found_in_the_columns_own_type(values):
+    X, y = pd.DataFrame({"x": np.repeat(values, 10)}), np.repeat([0, 1], 10)
+    assert MDLDiscretizer().fit_transform(X, y)[:, 0].tolist() == y.tolist()
+
+
+def test_a_list_keeps_numbers_beside_text():
+    X, y = [[i, "ab"[i % 2]] for i in range(20)], [i > 9 for i in range(20)]
+    assert MDLDiscretizer().fit(X, y).cuts_ == [[9.5], []]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "message"),
+    [
+        (GainSelector(0), "k must be a whole number"),
+        (GainSelector(method="JMI"), "method must be one of"),
+        (MDLDiscretizer(penalty="weka"), "penalty must be one of"),
+        (MDLDiscretizer(encode="woe"), "needs two classes"),
+    ],
+)
+def test_bad_settings(estimator, message):
+    with pytest.raises(ig.InputError, match=message):
+        estimator.fit([[1], [2], [3]], list("pqr"))

@@ -1,7 +1,7 @@
 """Where to cut one numeric feature (Zhou, equation 4.8)."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from infogain.arrays import Array
 from infogain.data.cells import as_numeric
@@ -16,6 +16,9 @@ from infogain.splits.blocks import Block, stack_keys
 from infogain.splits.candidates import Candidates
 from infogain.splits.cuts import search_block
 from infogain.splits.measuring import DISCOUNT, check_missing, measure
+
+if TYPE_CHECKING:
+    from infogain.plots.picture import Picture
 
 _CRITERIA = {"gain": ENTROPY, "gini": GINI}
 
@@ -48,6 +51,12 @@ class GainCurve:
     def __len__(self) -> int:
         return len(self.gains)
 
+    def plot(self, *, lang: str | None = None, digits: int = 3) -> "Picture":
+        """The curve with its best cut, above the rows of each class."""
+        from infogain.plots.cuts import plot_curve
+
+        return plot_curve(self, lang, digits)
+
 
 def best_split(
     feature: Any, labels: Any, *, weights: Any = None, base: float = 2, missing: str = DISCOUNT,
@@ -67,12 +76,17 @@ def gain_curve(
 ) -> GainCurve:
     """The gain at every midpoint between neighbouring values."""
     column, coded, summary = pair_up(feature, labels, weights)
-    numbers = as_numeric(column)
+    name = str(getattr(feature, "name", None) or column.name)
+    return curve_of(replace(as_numeric(column), name=name), coded, summary, missing, base)
+
+
+def curve_of(
+    numbers: NumericColumn, coded: Labels, summary: Summary, missing: str, base: float = 2
+) -> GainCurve:
     best = _best(numbers, coded, summary, ENTROPY, missing, base)
     candidates = Candidates.of(numbers, coded)
     gains = candidates.measure(missing=missing)["gain"] / bits_per_unit(base)
-    name = str(getattr(feature, "name", None) or column.name)
-    return GainCurve(candidates.thresholds, gains, best, name, base, summary, candidates)
+    return GainCurve(candidates.thresholds, gains, best, numbers.name, base, summary, candidates)
 
 
 def _best(

@@ -81,8 +81,9 @@ def _feature_bins(dataset: Dataset, name: str, rule: MdlRule, event: int | None)
         categories = column.categories
         counts = np.roll(labels.count(column.codes, len(categories)), -1, axis=0)
     [measures] = measure(counts[None, :-1], counts[-1:], labels.totals, SEPARATE)
-    filled = counts.any(axis=1)
+    filled = counts.sum(axis=1) > 0
     return FeatureBins(
         name, column.kind, dataset.is_identifier(column), float(measures["gain"]), cuts,
         neighbours, categories, counts[filled], bool(filled[-1]), dataset.summary, rule, event,
+        (column, labels) if isinstance(column, NumericColumn) else None,
     )  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -13,10 +13,14 @@ from infogain.binning.applying import categories_of, intervals_of
 from infogain.binning.evidence import weigh_evidence
 from infogain.binning.mdl import MdlRule
 from infogain.data.cells import to_column
-from infogain.data.columns import NUMERIC
+from infogain.data.columns import NUMERIC, NumericColumn
 from infogain.data.dataset import Summary
+from infogain.data.labels import Labels
 from infogain.data.scales import Threshold, scalar
 from infogain.errors import InputError, UnknownFeatureError, unknown_name
+
+if TYPE_CHECKING:
+    from infogain.plots.picture import Picture
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,14 @@ class _Shown:
 
         return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
 
+    def plot(
+        self, top: int | None = None, *, lang: str | None = None, digits: int = 3
+    ) -> "Picture":
+        """The cuts and classes of the best features, by default six."""
+        from infogain.plots.bins import plot_bins
+
+        return plot_bins(list(self._as_binning()), top, lang, digits)
+
     def __repr__(self) -> str:
         return self.render().rstrip()
 
@@ -81,6 +93,7 @@ class FeatureBins(_Shown):
     summary: Summary
     rule: MdlRule
     event: int | None  # the positive class's place in `summary.classes`
+    source: tuple[NumericColumn, Labels] | None  # what was cut, for `plot`
 
     @property
     def woe(self) -> Array | None:

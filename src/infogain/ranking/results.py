@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,9 @@ from infogain.errors import InputError, UnknownFeatureError, unknown_name
 from infogain.kernels.impurity import ENTROPY, GINI, TIE, entropy_of, gini_of
 from infogain.splits.ordering import best_first
 from infogain.splits.scores import Scores
+
+if TYPE_CHECKING:
+    from infogain.plots.picture import Picture
 
 # Each value of `by`, and the attribute that is greatest for the best feature.
 ORDERS = {
@@ -265,6 +268,14 @@ class Ranking:
         from infogain.render.ranking import render_ranking
 
         return render_ranking(self, format, lang=lang, digits=digits)
+
+    def plot(
+        self, top: int | None = None, *, lang: str | None = None, digits: int = 3
+    ) -> "Picture":
+        """The best features as bars, by default twenty."""
+        from infogain.plots.ranking import plot_ranking
+
+        return plot_ranking(self, top, lang, digits)
 
     def __repr__(self) -> str:
         return self.render().rstrip()

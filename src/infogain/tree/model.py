@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from infogain.tree.nodes import Nodes
 from infogain.tree.prediction import Predictor
 from infogain.tree.pruning import History
 from infogain.tree.settings import Settings
+
+if TYPE_CHECKING:
+    from infogain.plots.picture import Picture
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,6 +90,23 @@ class Tree:
         from infogain.render.trees.formats import export_tree
 
         return export_tree(self, format, lang)
+
+    def plot(self, depth: int | None = None, *, lang: str | None = None) -> "Picture":
+        """The tree down to `depth`; by default, the levels that fit on a page."""
+        from infogain.plots.trees import plot_tree
+
+        return plot_tree(self, depth, lang)
+
+    def plot_regions(
+        self, data: Any, x: str | int, y: str | int, *, target: Any = None, lang: str | None = None
+    ) -> "Picture":
+        """The classes given in the plane of two numeric features, under the rows of `data`.
+
+        `target` holds the rows' labels, if `data` does not. Other features count as missing.
+        """
+        from infogain.plots.regions import plot_regions
+
+        return plot_regions(self, data, x, y, target, lang)
 
     def __repr__(self) -> str:
         from infogain.render.trees.text import preview_text

@@ -1,0 +1,42 @@
+"""Making text fit. Widths are in points, in the fonts of the picture being drawn."""
+
+import re
+from typing import Any
+
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from rich.cells import cell_len, set_cell_size
+
+from infogain.render.values import printable, value_text
+
+_LONGEST_NAME = 30
+# A word, or one Chinese character, with the punctuation that must not begin a line.
+_UNBROKEN = re.compile(
+    r"[（“]?(?:[\u2e80-\u9fff]|[^\s\u2e80-\u9fff（“]{1,32}|\S)[，。、：；）”]*\s*"
+)
+
+
+def name_text(name: Any, cells: int = _LONGEST_NAME) -> str:
+    """A user's name or value. A long one loses its middle, as names often differ at the end."""
+    text = printable(value_text(name))
+    if cell_len(text) <= cells:
+        return text
+    tail = set_cell_size(text[::-1], cells // 3)[::-1].lstrip()
+    return set_cell_size(text, cells - cells // 3 - 1).rstrip() + "…" + tail
+
+
+def text_width(text: str, size: float, weight: str = "normal") -> float:
+    font = FontProperties(size=size, weight=weight)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] if text else 0
+
+
+def wrapped(text: str, width: float, size: float, weight: str = "normal") -> list[str]:
+    text = printable(text)
+    if text_width(text, size, weight) <= width:
+        return [text]
+    lines = [""]
+    for piece in _UNBROKEN.findall(text):
+        if lines[-1] and text_width((lines[-1] + piece).rstrip(), size, weight) > width:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]

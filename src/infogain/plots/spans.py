@@ -1,0 +1,72 @@
+"""Numbers and dates along an axis."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from matplotlib import dates
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
+
+from infogain.arrays import Array
+from infogain.data.scales import all_whole
+from infogain.render.catalogue import Catalogue
+from infogain.tree.settings import EXERCISE_ROWS
+
+_FARTHEST = 1e300  # beyond it Matplotlib's own sums overflow
+_TAIL, _PADDING = 0.005, 0.04
+
+
+def positions(values: Any) -> Array:
+    """Values as the floats that an axis takes. Dates and durations count in days."""
+    values = np.asarray(values)
+    if values.dtype.kind == "M":
+        return dates.date2num(values)  # type: ignore[no-untyped-call]
+    if values.dtype.kind == "m":
+        return values / np.timedelta64(1, "D")
+    return values.astype(float)
+
+
+@dataclass(frozen=True)
+class Span:
+    """The part of a column's range that is shown."""
+
+    low: float
+    high: float
+    kind: str  # of the values' dtype, with "i" for any whole numbers
+    hidden: int  # how many rows lie outside
+
+    @classmethod
+    def of(cls, values: Array, marks: Any = ()) -> Self:
+        """All the rows' values, less the tails that would squeeze the rest; and all the `marks`."""
+        places, marked = positions(values), positions(marks)
+        near = places[np.abs(places) < _FARTHEST]
+        low, high = (near.min(), near.max()) if near.size else (0.0, 1.0)
+        if near.size > EXERCISE_ROWS:
+            start, stop = np.quantile(near, [_TAIL, 1 - _TAIL], method="closest_observation")
+            if (bulk := stop - start) > 0:
+                low = start if start - low > bulk / 2 else low
+                high = stop if high - stop > bulk / 2 else high
+        ends = [low, high, *marked[np.abs(marked) < _FARTHEST]]
+        low, high = min(ends), max(ends)
+        room = max(_PADDING * (high - low), 1e-12 * abs(high)) if high > low else abs(high) / 8 or 1
+        hidden = np.count_nonzero((places < low - room) | (places > high + room))
+        kind = "i" if all_whole(values) else values.dtype.kind
+        return cls(float(low - room), float(high + room), kind, int(hidden))
+
+    def fit(self, axis: Axis, name: str, say: Catalogue, ticks: int = 6) -> None:
+        """Give an axis these limits, ticks of the right kind, and a label."""
+        axis.axes.set(**{f"{axis.axis_name}lim": (self.low, self.high)})  # type: ignore[attr-defined]
+        if self.kind == "M":
+            locator = dates.AutoDateLocator(minticks=3, maxticks=ticks + 1)  # type: ignore[no-untyped-call]
+            axis.set_major_locator(locator)
+            axis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+        else:
+            steps = [1, 2, 5, 10]
+            axis.set_major_locator(MaxNLocator(ticks + 1, steps=steps, integer=self.kind == "i"))
+        label = say("in_days", name=name) if self.kind == "m" else name
+        axis.set_label_text(label + say("hidden", count=self.hidden) * bool(self.hidden))
+
+    def shares(self, places: Array) -> Array:
+        """How far along the axis some positions lie, from 0 to 1."""
+        return (np.clip(places, self.low, self.high) - self.low) / (self.high - self.low)

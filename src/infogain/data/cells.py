@@ -17,6 +17,7 @@ from infogain.data.scales import WHOLE_NUMBERS, Scale
 from infogain.errors import InputError
 from infogain.kernels.counting import LARGEST_KEY, MISSING_KEY
 
+_ROWS_WORTH_HASHING = 100_000
 _TRUTH_VALUES = np.array([False, True])
 _DATES, _DURATIONS = (dt.date, np.datetime64), (dt.timedelta, np.timedelta64)
 _ORDERED_FAMILIES = (_DATES, _DURATIONS, (Real, Decimal), dt.time)
@@ -80,8 +81,8 @@ def _from_numpy(name: str, cells: Array) -> Column:
         case "b":
             return CategoricalColumn(name, cells.astype(np.int8), _TRUTH_VALUES)
         case "U" if cells.itemsize:
-            codes, words = distinct(cells)
-            return CategoricalColumn(name, codes, words.astype(object))
+            codes, first_rows = distinct(cells)
+            return CategoricalColumn(name, codes, cells[first_rows].astype(object))
     return _from_objects(name, cells.tolist())
 
 
@@ -114,10 +115,7 @@ def _from_polars(name: str, cells: pl.Series) -> Column:
     if isinstance(dtype, pl.Enum):
         return CategoricalColumn(name, _codes(cells), dtype.categories.to_numpy(), declared=True)
     if dtype in (pl.String, pl.Categorical):
-        # Categories of its own keep the codes dense, and the column out of the global pool.
-        pool = pl.Categories.random()
-        coded = cells.cast(pl.Categorical(pool))
-        return CategoricalColumn(name, _codes(coded), pool.to_series().to_numpy())
+        return _from_text(name, cells)
     if dtype == pl.Time:
         return _from_polars(name, cells.to_physical().cast(pl.Duration("ns")))
     if dtype.is_float() or dtype.is_temporal():
@@ -130,6 +128,19 @@ def _from_polars(name: str, cells: pl.Series) -> Column:
     return _from_objects(name, cells.to_list())
 
 
+def _from_text(name: str, cells: pl.Series) -> CategoricalColumn:
+    if len(cells) > _ROWS_WORTH_HASHING:
+        # Coding the hashes and checking the outcome takes half the time of the cast below.
+        codes, first_rows = distinct(cells.hash().to_numpy())
+        words = cells.gather(first_rows)
+        if words.gather(codes.view(np.uint32)).equals(cells):
+            return without_holes(name, codes, words.to_numpy(), words.is_null().to_numpy())
+    # Categories of its own keep the codes dense, and the column out of the global pool.
+    pool = pl.Categories.random()
+    coded = cells.cast(pl.Categorical(pool))
+    return CategoricalColumn(name, _codes(coded), pool.to_series().to_numpy())
+
+
 def _codes(cells: pl.Series) -> Array:
     return cells.to_physical().cast(pl.Int32, wrap_numerical=True).fill_null(-1).to_numpy()
 
@@ -138,16 +149,26 @@ def _from_arrow(name: str, cells: Any) -> Column:
     import pyarrow as pa
 
     if pa.types.is_dictionary(cells.type):
-        whole = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-        codes = whole.indices.cast(pa.int32()).fill_null(-1).to_numpy()
+        whole = _in_one_piece(cells)
         levels = to_column(name, whole.dictionary.to_numpy(zero_copy_only=False)).as_categorical()
-        codes = np.append(levels.codes, -1).astype(np.int32).take(codes)
+        codes = np.append(levels.codes, -1).astype(np.int32).take(_arrow_codes(whole))
         return CategoricalColumn(name, codes, levels.categories, declared=cells.type.ordered)
     if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
-        coded = pa.chunked_array(cells.dictionary_encode()).combine_chunks()
+        coded = _in_one_piece(cells.dictionary_encode())
         words = coded.dictionary.to_numpy(zero_copy_only=False)
-        return CategoricalColumn(name, coded.indices.fill_null(-1).to_numpy(), words)
+        return CategoricalColumn(name, _arrow_codes(coded), words)
     return _from_polars(name, pl.Series(cells))
+
+
+def _in_one_piece(cells: Any) -> Any:
+    if not is_instance(cells, "pyarrow", "ChunkedArray"):
+        return cells
+    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+
+
+def _arrow_codes(cells: Any) -> Array:
+    codes = cells.indices.cast("int32")
+    return (codes.fill_null(-1) if codes.null_count else codes).to_numpy()
 
 
 def _from_pandas(name: str, cells: Any) -> Column:

@@ -94,7 +94,9 @@ class NumericColumn:
             largest = int(self.cells.view(np.uint64).max())
             if largest <= _LARGEST_OWN_CODE:
                 return CategoricalColumn(self.name, self.cells, np.arange(largest + 1))
-        codes, keys = distinct(self.keys())
+        keys = self.keys()
+        codes, first_rows = distinct(keys)
+        keys = keys[first_rows]
         return without_holes(self.name, codes, self.scale.values(keys), keys == MISSING_KEY)
 
 
@@ -107,13 +109,15 @@ def kernel_codes(codes: Array) -> Array:
 
 
 def distinct(cells: Array) -> tuple[Array, Array]:
-    """Codes, and the distinct cells as they first appear, for int64 or fixed-width text."""
+    """Codes in order of appearance, and each one's first row, for int64 or fixed-width text."""
     size = len(cells)
-    words = np.ascontiguousarray(cells).view(np.uint32).reshape(size, cells.itemsize // 4)
-    codes, first_rows = np.empty(size, np.int32), np.empty(size, np.int32)
+    if cells.itemsize % 8:
+        cells = cells.astype(f"U{cells.itemsize // 4 + 1}")
+    words = np.ascontiguousarray(cells).view(np.int64).reshape(size, cells.itemsize // 8)
+    codes, first_rows = np.empty(size, np.int32), np.empty(size, np.uint32)
     slots = np.zeros(1 << (size + size // 2).bit_length(), np.int32)
     n_distinct = factorize.sized(words.size)(read_only(words), slots, codes, first_rows)
-    return codes, cells[first_rows[:n_distinct]]
+    return codes, first_rows[:n_distinct]
 
 
 def without_holes(name: str, codes: Array, values: Array, is_hole: Array) -> CategoricalColumn:

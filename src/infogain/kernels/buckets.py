@@ -13,6 +13,7 @@ from infogain.kernels.impurity import TIE, cost_floor, cut_cost, remainder, weig
 from infogain.kernels.jit import Kernel, helper, inline
 from infogain.kernels.sweep import (
     Rule,
+    SweepScratch,
     best_cut,
     clear_counts,
     copy_counts,
@@ -29,8 +30,15 @@ _SEED_CUTS = 32
 
 
 @inline
+def _clamped(value: float, low: float, high: float) -> float:
+    # Two instructions, where min and max would also look out for NaN.
+    raised = value if value > low else low
+    return raised if raised < high else high
+
+
+@inline
 def _zone_of(key: float, origin: float, slope: float, n_zones: int) -> np.uintp:
-    return np.uintp(int(min(max((key - origin) * slope, 0.0), n_zones - 1.0)))
+    return np.uintp(int(_clamped((key - origin) * slope, 0.0, n_zones - 1.0)))
 
 
 @Kernel
@@ -66,18 +74,27 @@ def place_buckets(sample: Array, n_buckets: int, spans: Array, zones: Array) -> 
 
 
 @Kernel
-def locate(keys: Array, spans: Array, zones: Array, n_buckets: int, buckets: Array) -> None:
-    """Each key's bucket. Missing values get the bucket `n_buckets`."""
+def locate(
+    keys: Array, spans: Array, zones: Array, n_buckets: int, places: Array, buckets: Array
+) -> None:
+    """Each key's bucket. Missing values get the bucket `n_buckets`.
+
+    A few rows at a time, in three loops, of which the first and last become vector instructions.
+    """
     n_zones = zones.shape[1]
     for column in range(len(keys)):
         origin, slope, lines = spans[column, ORIGIN], spans[column, SLOPE], zones[column]
-        column_keys, out = keys[column], buckets[column]
-        for row in range(column_keys.size):
-            key = float(column_keys[row])
-            zone = _zone_of(key, origin, slope, n_zones)
-            place = lines[zone, FIRST] + 1 + (key - lines[zone, ORIGIN]) * lines[zone, SLOPE]
-            bucket = int(min(max(place, lines[zone, FIRST]), lines[zone, LAST]))
-            out[row] = n_buckets if column_keys[row] == MISSING_KEY else bucket
+        for start in range(0, keys.shape[1], places.size):
+            some, out = keys[column][start : start + places.size], buckets[column][start:]
+            for i in range(some.size):
+                out[i] = _zone_of(float(some[i]), origin, slope, n_zones)
+            for i in range(some.size):
+                zone = out[i]
+                offset = (float(some[i]) - lines[zone, ORIGIN]) * lines[zone, SLOPE]
+                first, last = lines[zone, FIRST], lines[zone, LAST]
+                places[i] = _clamped(first + 1 + offset, first, last)
+            for i in range(some.size):
+                out[i] = n_buckets if some[i] == MISSING_KEY else int(places[i])
 
 
 @Kernel
@@ -154,7 +171,7 @@ def find_wanted(buckets: Array, wanted: Array, cells: Array) -> int:
 def refine(
     counts: Array, least: Array, greatest: Array, is_open: Array, criterion: int, min_side: float,
     order: Array, starts: Array, keys: Array, labels: Array, weights: Array,
-    prefix: Array, filled: Array, scratch: Array, sides: Array, neighbours: Array,
+    prefix: Array, filled: Array, scratch: SweepScratch, sides: Array, neighbours: Array,
 ) -> None:  # fmt: skip
     """Find each column's best cut: the counts on its two `sides`, and the keys around it.
 

@@ -22,32 +22,40 @@ def float_keys(bits: Array, keys: Array) -> None:
 
 @inline
 def _same(words: Array, first: int, second: int) -> bool:
-    differs = False
-    for j in range(words.shape[1]):
+    # The first word stands apart here and below: most rows have only one, and need no loop.
+    differs = words[first, 0] != words[second, 0]
+    for j in range(1, words.shape[1]):
         differs |= words[first, j] != words[second, j]
     return not differs
 
 
+@inline
+def _stirred(digest: int, word: int) -> int:
+    digest = ((digest + word + (word >> 32) * 0x9E3779B) & 0xFFFFFFFF) * 0x5BD1E995
+    return (digest ^ (digest >> 29)) & 0xFFFFFFFF
+
+
 @Kernel
 def factorize(words: Array, slots: Array, codes: Array, first_rows: Array) -> int:
-    """Number the distinct rows of 32-bit `words` as they appear, and return how many there are.
+    """Number the distinct rows of int64 `words` as they appear, and return how many there are.
 
     `slots` is a zeroed hash table, a power of two and longer than `words`.
     """
     mask, n_codes = slots.size - 1, 0
     for row in range(len(words)):
-        digest = 0
-        for j in range(words.shape[1]):
-            digest = (digest ^ int(words[row, j])) * 0x5BD1E995
-            digest = (digest ^ (digest >> 29)) & 0xFFFFFFFF
+        digest = _stirred(0, int(words[row, 0]))
+        for j in range(1, words.shape[1]):
+            digest = _stirred(digest, int(words[row, j]))
         slot = digest & mask
-        while slots[slot] and not _same(words, row, first_rows[slots[slot] - 1]):
+        code = slots[np.uintp(slot)]
+        while code and not _same(words, row, first_rows[np.uintp(code - 1)]):
             slot = (slot + 1) & mask
-        if not slots[slot]:
+            code = slots[np.uintp(slot)]
+        if not code:
             first_rows[n_codes] = row
             n_codes += 1
-            slots[slot] = n_codes
-        codes[row] = slots[slot] - 1
+            code = slots[slot] = n_codes
+        codes[row] = code - 1
     return n_codes
 
 

@@ -15,7 +15,9 @@ TIE = 1e-12
 
 def phi_table(size: int) -> Array:
     """`phi` of the whole numbers below `size`."""
-    return np.arange(size) * np.log2(np.maximum(np.arange(size), 1))
+    counts = np.arange(size, dtype=float)
+    counts[1:] *= np.log2(counts[1:])
+    return counts
 
 
 PHI_SIZE = 1 << 13
@@ -146,13 +148,23 @@ def _entropy_floor(before: Array, after: Array, total: Array) -> float:
 @inline
 def _gini_floor(before: Array, after: Array, total: Array) -> float:
     # A cut saves N·Σd²/(left·right), where d is a class's excess on the left over its share.
+    # 1/(left·right) is convex, so its chord lies above it; Σd² is a linear part and a small rest.
     weight, least, most = weight_of(total), weight_of(before), weight_of(after)
-    narrowest = min(least * (weight - least), most * (weight - most))
-    if narrowest <= 0.0:
+    if least <= 0.0 or most >= weight or most <= least:
         return -math.inf
-    squares = 0.0
+    first, last = 1 / (least * (weight - least)), 1 / (most * (weight - most))
+    middle = min(max(weight / 2, least), most)
+    lowest, highest = 1 / (middle * (weight - middle)), max(first, last)
+    squares = drift = 0.0
+    for k in range(total.size):
+        excess = before[k] - total[k] / weight * least
+        squares += excess * excess
+        drift += excess * total[k] / weight
+    saved, tilt = squares * first, squares * (last - first) / (most - least)
     for k in range(total.size):
         share, moved = total[k] / weight, after[k] - before[k]
-        excess = max(after[k] - share * (least + moved), share * (most - moved) - before[k])
-        squares += excess * excess
-    return branch_cost(total, GINI) - weight * squares / narrowest
+        slope = 2 * (before[k] - share * least - drift)
+        rest = max(moved * (1 - share), share * (most - least - moved))
+        saved += moved * max(tilt + slope * (highest if slope > 0 else lowest), 0.0)
+        saved += rest * rest * highest
+    return branch_cost(total, GINI) - weight * saved

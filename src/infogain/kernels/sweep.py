@@ -3,12 +3,24 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from infogain.arrays import Array
-from infogain.kernels.impurity import ENTROPY, cost_floor, cut_cost, phi, weight_of
+from infogain.kernels.impurity import (
+    ENTROPY,
+    GINI,
+    PHI,
+    cost_floor,
+    cost_from_terms,
+    cut_cost,
+    phi,
+    weight_of,
+)
 from infogain.kernels.jit import helper, inline
 
 # Fewer rows than this are swept outright: bounds would cost more than they skip.
-_ROWS_WORTH_BOUNDS = 160
+_ROWS_WORTH_BOUNDS, _WHOLE_ROWS_WORTH_BOUNDS = 64, 400
+_LOOKS_AHEAD = 64
 
 
 class Rule(NamedTuple):
@@ -20,9 +32,14 @@ class Rule(NamedTuple):
     look_ahead: bool  # skip cuts that a later one beats; sound if the margin is only rounding
 
 
-def scratch_shape(n_rows: int, n_classes: int) -> tuple[int, int]:
-    """The float64 array that `best_cut` needs for up to so many rows."""
-    return n_rows // _chunk_size(n_rows, n_classes) + 16, n_classes
+class SweepScratch(NamedTuple):
+    counts: Array
+    phis: Array  # with two classes and no weights, all rows fewer than this are swept quickest
+
+
+def sweep_scratch(n_rows: int, n_classes: int, phis: Array = PHI) -> SweepScratch:
+    """What `best_cut` needs for up to so many rows."""
+    return SweepScratch(np.empty((n_rows // _chunk_size(n_rows, n_classes) + 16, n_classes)), phis)
 
 
 @inline
@@ -48,19 +65,26 @@ def row_weight(weights: Array, row: int) -> float:
     return weights[row] if weights.size else 1.0
 
 
-@helper
+@inline
 def tally(rows: Array, labels: Array, weights: Array, counts: Array) -> None:
     """Add the rows to `counts`."""
-    if counts.size == 2 and not weights.size:
-        # A sum stays in a register, where counts would wait on memory.
+    # With two classes, sums stay in registers where counts would wait on memory.
+    if counts.size != 2:
+        for row in rows:
+            counts[labels[row]] += row_weight(weights, row)
+    elif weights.size:
+        first = second = 0.0
+        for row in rows:
+            moved = weights[row] * labels[row]
+            first, second = first + (weights[row] - moved), second + moved
+        counts[0] += first
+        counts[1] += second
+    else:
         ones = 0
         for i in range(rows.size):
             ones += int(labels[rows[i]])
         counts[0] += rows.size - ones
         counts[1] += ones
-    else:
-        for row in rows:
-            counts[labels[row]] += row_weight(weights, row)
 
 
 @inline
@@ -95,9 +119,42 @@ def next_open(prefix: Array, bucket: int, total: Array, criterion: int, ceiling:
 
 
 @inline
+def _differ(rows: Array, first: int, second: int, keys: Array) -> bool:
+    """Empty `keys` say that no two rows have the same."""
+    return second == rows.size or not keys.size or bool(keys[rows[first]] != keys[rows[second]])
+
+
+@inline
 def ends_value(rows: Array, position: int, keys: Array) -> bool:
     """Whether the next row has another value, so that a cut can lie between them."""
-    return position + 1 == rows.size or bool(keys[rows[position]] != keys[rows[position + 1]])
+    return _differ(rows, position, position + 1, keys)
+
+
+@inline
+def _sweep_whole(
+    rows: Array, stop: int, keys: Array, labels: Array, before: Array, total: Array, rule: Rule,
+    best: float, phis: Array,
+) -> tuple[float, int]:  # fmt: skip
+    """`_sweep` in integers, for two classes without weights: most trees spend their time here."""
+    n_left, a_left = int(before[0] + before[1]), int(before[1])
+    n_all, a_all, found, to_beat = int(total[0] + total[1]), int(total[1]), -1, best - rule.margin
+    for position in range(stop):
+        n_left, a_left = n_left + 1, a_left + int(labels[rows[position]])
+        n_right, a_right = n_all - n_left, a_all - a_left
+        b_left, b_right = n_left - a_left, n_right - a_right
+        if rule.criterion == ENTROPY:
+            left = phis[np.uintp(n_left)] - phis[np.uintp(a_left)] - phis[np.uintp(b_left)]
+            right = phis[np.uintp(n_right)] - phis[np.uintp(a_right)] - phis[np.uintp(b_right)]
+        else:
+            left = cost_from_terms(float(n_left), float(a_left**2 + b_left**2), GINI)
+            right = cost_from_terms(float(n_right), float(a_right**2 + b_right**2), GINI)
+        if (
+            left + right < to_beat
+            and sides_suffice(float(n_left), float(n_all), rule)
+            and ends_value(rows, position, keys)
+        ):
+            best, found, to_beat = left + right, position, left + right - rule.margin
+    return best, found
 
 
 @helper
@@ -136,41 +193,71 @@ def _sweep(
 
 
 @helper
-def best_cut(
+def _sweep_chunks(
     rows: Array, stop: int, keys: Array, labels: Array, weights: Array,
-    before: Array, total: Array, rule: Rule, best: float, scratch: Array,
+    before: Array, total: Array, rule: Rule, best: float, scratch: SweepScratch, is_whole: bool,
 ) -> tuple[float, int]:  # fmt: skip
-    """The cheapest cut after one of `rows[:stop]`, as (cost, position), if it beats `best`.
-
-    Otherwise (best, −1). `rows` are sorted by key, `before` counts the rows that precede them,
-    and `total` counts everything. Long runs go in chunks, of which bounds rule out the most.
-    """
-    if stop < _ROWS_WORTH_BOUNDS:
-        return _sweep(rows, stop, keys, labels, weights, before, total, rule, best, scratch)
-    size = max(_chunk_size(stop, total.size), stop // (len(scratch) - 3) + 1)
+    """Count the rows in chunks, and sweep only those that bounds cannot rule out."""
+    size = max(_chunk_size(stop, total.size), stop // (len(scratch.counts) - 3) + 1)
     n_chunks = (stop + size - 1) // size
-    prefix = scratch[2 : n_chunks + 3]
+    prefix = scratch.counts[2 : n_chunks + 3]
     copy_counts(before, prefix[0])
     for chunk in range(n_chunks):
+        start, end = chunk * size, min((chunk + 1) * size, stop)
         copy_counts(prefix[chunk], prefix[chunk + 1])
-        tally(
-            rows[chunk * size : min((chunk + 1) * size, stop)], labels, weights, prefix[chunk + 1]
-        )
+        tally(rows[start:end], labels, weights, prefix[chunk + 1])
 
     ceiling, found = best, -1
     chunk = ahead = next_open(prefix, 0, total, rule.criterion, ceiling)
     while rule.look_ahead and ahead < n_chunks:
         if ends_value(rows, min((ahead + 1) * size, stop) - 1, keys):
             ceiling = lower_ceiling(prefix[ahead + 1], total, rule, ceiling)
-        ahead = next_open(prefix, ahead + 1, total, rule.criterion, ceiling)
+        ahead = next_open(
+            prefix, ahead + n_chunks // _LOOKS_AHEAD + 1, total, rule.criterion, ceiling
+        )
     while chunk < n_chunks:
-        start, end = chunk * size, min((chunk + 1) * size, stop)
-        if end == rows.size or keys[rows[start]] != keys[rows[end]]:
+        start, end, position = chunk * size, min((chunk + 1) * size, stop), -1
+        if not _differ(rows, start, end, keys):
+            pass
+        elif is_whole:
+            best, position = _sweep_whole(
+                rows[start:],
+                end - start,
+                keys,
+                labels,
+                prefix[chunk],
+                total,
+                rule,
+                best,
+                scratch.phis,
+            )
+        else:
             best, position = _sweep(
                 rows[start:], end - start, keys, labels, weights,
-                prefix[chunk], total, rule, best, scratch,
+                prefix[chunk], total, rule, best, scratch.counts,
             )  # fmt: skip
-            if position >= 0:
-                found = start + position
+        if position >= 0:
+            found = start + position
         chunk = next_open(prefix, chunk + 1, total, rule.criterion, min(ceiling, best))
     return best, found
+
+
+@inline
+def best_cut(
+    rows: Array, stop: int, keys: Array, labels: Array, weights: Array,
+    before: Array, total: Array, rule: Rule, best: float, scratch: SweepScratch,
+) -> tuple[float, int]:  # fmt: skip
+    """The cheapest cut after one of `rows[:stop]`, as (cost, position), if it beats `best`.
+
+    Otherwise (best, −1). `rows` are sorted by key, `before` counts the rows that precede them,
+    and `total` counts everything.
+    """
+    is_whole = total.size == 2 and not weights.size
+    is_whole &= rule.criterion == GINI or weight_of(total) < scratch.phis.size
+    if is_whole and stop < _WHOLE_ROWS_WORTH_BOUNDS:
+        return _sweep_whole(rows, stop, keys, labels, before, total, rule, best, scratch.phis)
+    if stop < _ROWS_WORTH_BOUNDS:
+        return _sweep(rows, stop, keys, labels, weights, before, total, rule, best, scratch.counts)
+    return _sweep_chunks(
+        rows, stop, keys, labels, weights, before, total, rule, best, scratch, is_whole
+    )

@@ -112,13 +112,20 @@ class Block:
     def gather(self, wanted: Array) -> Gathered:
         cells = np.empty(self.keys.size, np.intp)  # only the pages that are written take memory
         n_found = kernels.find_wanted.sized(cells.size)(self.buckets, wanted, cells)
-        columns, rows = np.divmod(cells[:n_found], max(len(self.labels), 1))
-        return Gathered(columns, self.keys.take(cells[:n_found]), self.labels.take(rows))
+        cells = cells[:n_found]
+        columns = cells // max(len(self.labels), 1)
+        rows = cells - columns * len(self.labels)
+        return Gathered(columns, self.keys.take(cells), self.labels.take(rows))
 
 
 def bucket_count(n_rows: float, n_classes: int) -> int:
     """A number of buckets that balances bounding them against refining their rows."""
-    return max(min(int(4 * math.sqrt(n_rows)), _MOST_BUCKETS, _MOST_COUNTS // n_classes), 16)
+    return max(
+        min(
+            int(8 * math.sqrt(n_rows)), int(n_rows) // 20, _MOST_BUCKETS, _MOST_COUNTS // n_classes
+        ),
+        16,
+    )
 
 
 @dataclass(frozen=True)
@@ -140,5 +147,7 @@ class BucketPlan:
 
     def block(self, keys: Array, labels: Labels) -> Block:
         keys, buckets = read_only(np.ascontiguousarray(keys)), np.empty(keys.shape, np.uint16)
-        kernels.locate.sized(3 * keys.size)(keys, self.spans, self.zones, self.n_buckets, buckets)
+        kernels.locate.sized(3 * keys.size)(
+            keys, self.spans, self.zones, self.n_buckets, np.empty(512), buckets
+        )
         return Block(keys, labels, buckets, self.n_buckets)

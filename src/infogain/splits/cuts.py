@@ -9,7 +9,7 @@ from infogain.arrays import Array
 from infogain.data.scales import Scale, Threshold
 from infogain.kernels.buckets import mark_open, refine
 from infogain.kernels.counting import MISSING_KEY
-from infogain.kernels.sweep import scratch_shape
+from infogain.kernels.sweep import sweep_scratch
 from infogain.splits.blocks import Block, BucketCounts, Gathered
 
 ANY_SIDE = -1.0
@@ -57,7 +57,7 @@ class CutSearch:
         starts = gathered.columns[order].searchsorted(np.arange(n_columns + 1))
         labels = gathered.labels.take(order)
         rows = (np.arange(order.size), starts, gathered.keys[order], labels.codes, labels.weights)
-        scratch = np.empty(scratch_shape(order.size, n_classes))
+        scratch = sweep_scratch(order.size, n_classes)
         found = []
         for criterion, is_open in self._open.items():
             cuts = Cuts(np.empty((n_columns, 2, n_classes)), np.full((n_columns, 2), MISSING_KEY))

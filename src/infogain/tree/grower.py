@@ -9,7 +9,7 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.data.columns import Column, NumericColumn
 from infogain.data.labels import Labels
-from infogain.kernels.sweep import scratch_shape
+from infogain.kernels.sweep import sweep_scratch
 from infogain.kernels.trees import growing
 from infogain.kernels.trees.choosing import NO_OFFER, OFFER, Policy, SubsetScratch, is_final
 from infogain.kernels.trees.routing import FULL, new_division
@@ -42,6 +42,13 @@ def grow_draft(
     return draft, training
 
 
+def _with_spare_room(lists: Array) -> Array:
+    *others, length = lists.shape
+    copy = np.empty((*others, length + length // 2), lists.dtype)
+    copy[..., :length] = lists
+    return copy
+
+
 class Offer(NamedTuple):
     """The test that one feature would make at a node."""
 
@@ -67,6 +74,7 @@ class _Root(NamedTuple):
     length: int
     counts: Array
     depth: int
+    start: int = 0
 
 
 class _Growth:
@@ -78,7 +86,7 @@ class _Growth:
         self._n_features, n_rows = training.features.codes.shape
         state, tasks = np.zeros(1, growing.STATE), np.zeros(64, growing.TASK)
         self._state = state[0]
-        self._state["n_nodes"], tasks[0] = 1, (0, 0, root.length, root.depth)
+        self._state["n_nodes"], tasks[0] = 1, (0, root.start, root.start + root.length, root.depth)
         self._state["n_tasks"] = not is_final(root.counts, root.depth, policy)
         self._stack = growing.Stack(
             tasks, root.rows, root.noted, training.node_weights(), np.empty(n_rows, np.uint8),
@@ -109,26 +117,23 @@ class _Growth:
         leaves: list[int] = []
         subtrees: list[Draft] = []
         waiting: dict[int, _Root] = {}
-        n_waiting_rows = 0
+        n_copied_rows = 0
         while self._state["n_tasks"]:
             node, start, stop, depth = self._stack.tasks[self._state["n_tasks"] - 1].tolist()
             if stop - start <= small:
                 self._state["n_tasks"] -= 1
-                rows, noted = self._stack.rows[:, start:stop], self._stack.noted[start:stop]
-                counts = self._tree.counts[node]
-                waiting[node] = _Root(rows.copy(), noted.copy(), stop - start, counts, depth)
-                n_waiting_rows += stop - start
+                waiting[node] = self._root_of(node, start, stop, depth)
+                n_copied_rows += (stop - start) * self._training.has_holes
             else:
                 self._step(growing.OPEN)
                 workers.map(partial(self._step, growing.SEARCH), lanes)
                 self._step(growing.SPLIT)
                 workers.map(partial(self._step, growing.PARTITION), lanes)
-            # Waiting subtrees hold copies of their rows, so only some may wait at a time.
-            if n_waiting_rows > self._length // 2 or not self._state["n_tasks"]:
+            if n_copied_rows > self._length // 2 or not self._state["n_tasks"]:
                 largest_first = sorted(waiting, key=lambda node: -waiting[node].length)
                 leaves += largest_first
                 subtrees += workers.map(self._subtree, [waiting.pop(n) for n in largest_first])
-                n_waiting_rows = 0
+                n_copied_rows = 0
         return self._draft().graft(leaves, subtrees)
 
     def offers(self) -> list[Offer | None]:
@@ -148,6 +153,17 @@ class _Growth:
         present = np.unique(codes[codes >= 0])
         first_side = present[self._scratch[0].subset.sides[present + 1] == 0]
         return Offer(gain, information, None, first_side if self._policy.subsets else None)
+
+    def _root_of(self, node: int, start: int, stop: int, depth: int) -> _Root:
+        stack, counts = self._stack, self._tree.counts[node]
+        if not self._training.has_holes:
+            return _Root(stack.rows, stack.noted, stop - start, counts, depth, start)
+        # Repeated rows spread beyond a subtree's own stretch, so it needs a copy.
+        rows, noted = (
+            _with_spare_room(stack.rows[:, start:stop]),
+            _with_spare_room(stack.noted[start:stop]),
+        )
+        return _Root(rows, noted, stop - start, counts, depth)
 
     def _subtree(self, root: _Root) -> Draft:
         return _Growth(self._training, self._policy, root, self._workers).alone()
@@ -181,7 +197,7 @@ class _Growth:
         known, nothing, left = np.zeros((3, self._n_classes))
         cursors, order, sides = np.empty((3, n_values), np.intp)
         return growing.Scratch(
-            known, nothing, np.empty(scratch_shape(self._length, self._n_classes)),
+            known, nothing, sweep_scratch(self._length, self._n_classes, self._training.phis),
             np.empty(self._length + 1, np.uint32), cursors, division,
             SubsetScratch(left, order, np.empty(n_values), sides),
         )  # fmt: skip

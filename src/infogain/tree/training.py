@@ -9,6 +9,7 @@ import numpy as np
 from infogain.arrays import Array, read_only
 from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.labels import Labels
+from infogain.kernels.impurity import PHI, PHI_SIZE, phi_table
 from infogain.kernels.trees.growing import Features
 from infogain.kernels.trees.sorting import pack, unpack
 from infogain.threads import Workers
@@ -25,6 +26,7 @@ class Training:
     weights: Array  # a copy that kernels may be handed as writable
     has_holes: bool
     most_values: int  # of any categorical column
+    phis: Array
 
     @classmethod
     def of(cls, columns: Sequence[Column], labels: Labels, workers: Workers) -> tuple[Self, Array]:
@@ -36,22 +38,31 @@ class Training:
         rows = np.empty((int(lists.max(initial=0)) + 1, n_rows), np.uint32)
         rows[0] = np.arange(n_rows, dtype=np.uint32)
 
-        def encode(feature: int) -> bool:
+        has_holes, has_ties = np.ones((2, len(columns)), np.bool_)
+
+        def encode(feature: int) -> None:
             column = columns[feature]
             if isinstance(column, CategoricalColumn):
                 codes[feature] = column.codes
-                return bool(codes[feature].min() < 0)
-            order = rows[lists[feature]]
-            _sort(column, order, codes[feature])
-            return bool(codes[feature, order[0]] < 0)
+                has_holes[feature] = codes[feature].min() < 0
+            else:
+                order = rows[lists[feature]]
+                has_ties[feature] = _sort(column, order, codes[feature]) < n_rows
+                has_holes[feature] = codes[feature, order[0]] < 0
 
-        has_holes = any(workers.map(encode, range(len(columns)), "Sorting"))
+        workers.map(encode, range(len(columns)), "Sorting")
         n_values = [len(c.categories) if isinstance(c, CategoricalColumn) else 0 for c in columns]
         many_valued = np.array(n_values) >= _MANY_VALUES_PER_ROW * labels.totals.sum()
         many_valued &= not many_valued.all()
         most_values = max(n_values, default=0)
-        features = Features(read_only(codes), lists, many_valued, labels.codes)
-        return cls(columns, labels, features, labels.weights.copy(), has_holes, most_values), rows
+        features = Features(read_only(codes), lists, many_valued, has_holes, has_ties, labels.codes)
+        divides_rows = bool(has_holes.any())
+        tabled = n_rows >= PHI_SIZE and labels.n_classes == 2
+        phis = (
+            phi_table(n_rows + 1) if tabled and not (divides_rows or labels.weights.size) else PHI
+        )
+        weights = labels.weights.copy()
+        return cls(columns, labels, features, weights, divides_rows, most_values, phis), rows
 
     def first_notes(self) -> Array:
         """The weights to note beside the root's rows: none if no row is ever divided."""
@@ -62,9 +73,13 @@ class Training:
         return np.empty(len(self.labels)) if self.has_holes else self.weights
 
 
-def _sort(column: NumericColumn, order: Array, ranks: Array) -> None:
+def _sort(column: NumericColumn, order: Array, ranks: Array) -> int:
+    """Fill `order` and `ranks`, and return the number of distinct values."""
     keys = column.keys()
     packed, row_bits = np.empty_like(keys), len(keys).bit_length()
     lossy = pack.sized(2 * keys.size)(keys, row_bits, packed)
     packed.sort()
-    unpack.sized(2 * keys.size)(packed, keys, row_bits, bool(lossy), order, ranks)
+    examples = np.empty(len(keys) // 64, np.int64)
+    return (
+        unpack.sized(3 * keys.size)(packed, keys, row_bits, bool(lossy), examples, order, ranks) + 1
+    )

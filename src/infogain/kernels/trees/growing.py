@@ -14,6 +14,7 @@ from infogain.kernels.impurity import branch_cost, remainder, weight_of
 from infogain.kernels.jit import Kernel, helper, inline
 from infogain.kernels.sweep import (
     Rule,
+    SweepScratch,
     best_cut,
     clear_counts,
     copy_counts,
@@ -70,6 +71,8 @@ class Features(NamedTuple):
     codes: Array  # [feature, row]
     lists: Array  # a numeric feature's list of rows; 0, the list in row order, for the others
     many_valued: Array
+    has_holes: Array  # these two spare a small node its looks at far-flung codes
+    has_ties: Array
     labels: Array
 
 
@@ -94,7 +97,7 @@ class Scratch(NamedTuple):
 
     known: Array
     nothing: Array  # class counts that stay 0
-    sweep: Array
+    sweep: SweepScratch
     rows: Array
     cursors: Array
     division: Division
@@ -111,22 +114,28 @@ def _count_candidates(rows: Array, codes: Array, weights: Array, known: float, r
 
 
 @inline
+def _count_missing(rows: Array, codes: Array) -> int:
+    low, high = 0, rows.size
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if codes[rows[middle]] < 0 else (low, middle)
+    return low
+
+
+@inline
 def _offer_cut(
-    rows: Array, codes: Array, labels: Array, weights: Array, counts: Array, policy: Policy,
-    to_beat: float, scratch: Scratch,
+    rows: Array, n_missing: int, codes: Array, labels: Array, weights: Array, counts: Array,
+    policy: Policy, to_beat: float, scratch: Scratch,
 ) -> tuple[float, float, int]:  # fmt: skip
     """The gain, split information and position of a numeric feature's cut, if it gains more."""
-    known, weight, n_missing = scratch.known, weight_of(counts), 0
-    while n_missing < rows.size and codes[rows[n_missing]] < 0:
-        n_missing += 1
-    if rows.size - n_missing < 2 or codes[rows[n_missing]] == codes[rows[rows.size - 1]]:
-        return NO_OFFER, 0.0, 0
-    clear_counts(known)
+    known, weight = counts, weight_of(counts)
     if n_missing:
+        known = scratch.known
+        clear_counts(known)
         tally(rows[:n_missing], labels, weights, known)
-    for k in range(known.size):
-        known[k] = remainder(counts[k], known[k])
-    rows = rows[n_missing:]
+        for k in range(known.size):
+            known[k] = remainder(counts[k], known[k])
+        rows = rows[n_missing:]
     rule, uncut = cut_rule(weight, known, policy), branch_cost(known, policy.criterion)
     cost, position = best_cut(
         rows, rows.size - 1, codes, labels, weights,
@@ -171,13 +180,18 @@ def _search(
     task = stack.tasks[stack.state[0]["n_tasks"] - 1]
     # Where only the greatest gain counts, a cut that cannot beat the leader need not be found.
     to_beat = 0.0 if policy.quinlan else -math.inf
+    perfect = branch_cost(counts, policy.criterion) / weight_of(counts)
     for feature in range(lane, len(features.codes), n_lanes):
         codes, position = features.codes[feature], 0
         rows = stack.rows[features.lists[feature]][task["start"] : task["stop"]]
-        if features.lists[feature]:
+        if to_beat >= perfect:
+            gain, information = NO_OFFER, 0.0
+        elif features.lists[feature]:
+            n_missing = _count_missing(rows, codes) if features.has_holes[feature] else 0
             gain, information, position = _offer_cut(
-                rows, codes, features.labels, stack.weights, counts, policy, to_beat, scratch
-            )
+                rows, n_missing, codes[: codes.size * int(features.has_ties[feature])],
+                features.labels, stack.weights, counts, policy, to_beat, scratch,
+            )  # fmt: skip
         else:
             division = scratch.division
             n_values = tabulate(rows, codes, BY_VALUE, features.labels, stack.weights, division)

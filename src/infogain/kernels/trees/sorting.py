@@ -53,26 +53,60 @@ def pack(keys: Array, row_bits: int, packed: Array) -> bool:
     return shift > 0
 
 
-@Kernel
-def unpack(
-    packed: Array, keys: Array, row_bits: int, lossy: bool, order: Array, ranks: Array
-) -> None:
-    """From sorted `packed`: the rows in order, missing values first, and each row's rank."""
-    mask, start, rank = (1 << row_bits) - 1, 0, -1
+@helper
+def _rank_rows(packed: Array, keys: Array, row_bits: int, order: Array, ranks: Array) -> int:
+    """Rank by the leading bits and, where those tie, by `keys` unless it is empty."""
+    rank, previous = -1, 0
+    for i in range(packed.size):
+        lead = packed[i] >> row_bits
+        is_new = lead != previous
+        if keys.size and not is_new and lead:
+            is_new = keys[order[i]] != keys[order[i - 1]]
+        rank, previous = rank + int(is_new), lead
+        ranks[order[i]] = rank
+    return rank
+
+
+@inline
+def _ranks_are_exact(keys: Array, ranks: Array, examples: Array) -> bool:
+    """Whether rows of one rank have one key. In row order, which is quick if ranks are few."""
+    for rank in range(examples.size):
+        examples[rank] = MISSING_KEY
+    for row in range(keys.size):
+        if examples[ranks[row] + 1] != keys[row]:
+            if examples[ranks[row] + 1] != MISSING_KEY:
+                return False
+            examples[ranks[row] + 1] = keys[row]
+    return True
+
+
+@inline
+def _sort_runs(packed: Array, keys: Array, row_bits: int, order: Array) -> None:
+    """Sort the rows whose leading bits tie."""
+    start = 0
     while start < packed.size:
-        lead, first = packed[start] >> row_bits, packed[start] & mask
-        rank += int(lead > 0)
-        order[start], ranks[first] = first, rank
-        stop, mixed = start + 1, False
+        lead, stop, mixed = packed[start] >> row_bits, start + 1, False
         while stop < packed.size and packed[stop] >> row_bits == lead:
-            row = packed[stop] & mask
-            order[stop], ranks[row] = row, rank
-            if lossy:
-                mixed |= keys[row] != keys[first]
+            mixed |= lead > 0 and keys[order[stop]] != keys[order[start]]
             stop += 1
         if mixed:
             sort_by(order[start:stop], keys)
-            for i in range(start, stop):
-                rank += int(i > start and keys[order[i]] != keys[order[i - 1]])
-                ranks[order[i]] = rank
         start = stop
+
+
+@Kernel
+def unpack(
+    packed: Array, keys: Array, row_bits: int, lossy: bool, examples: Array, order: Array,
+    ranks: Array,
+) -> int:  # fmt: skip
+    """From sorted `packed`: the rows in order, missing first, and their ranks. Returns the last."""
+    mask, n_runs = (1 << row_bits) - 1, 0
+    for i in range(packed.size):
+        order[i] = packed[i] & mask
+        n_runs += int(i == 0 or packed[i] >> row_bits != packed[i - 1] >> row_bits)
+    if not lossy or n_runs < examples.size:
+        top = _rank_rows(packed, keys[:0], row_bits, order, ranks)
+        if not lossy or _ranks_are_exact(keys, ranks, examples[: top + 2]):
+            return top
+    _sort_runs(packed, keys, row_bits, order)
+    return _rank_rows(packed, keys, row_bits, order, ranks)

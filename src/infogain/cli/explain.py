@@ -6,7 +6,17 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import infogain
-from infogain.cli.options import Columns, Digits, File, Lang, Missing, Output, Threads
+from infogain.cli.options import (
+    Columns,
+    Digits,
+    File,
+    Lang,
+    MinBin,
+    Missing,
+    Output,
+    Penalty,
+    Threads,
+)
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.render.solutions import FORMATS, save_solution
@@ -24,6 +34,9 @@ def explain(
     feature: str | None = None,
     threshold: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     by: Literal["gain", "gain_ratio", "gini"] = "gain",
+    cuts: Literal["best", "mdl"] = "best",
+    penalty: Penalty = "rows",
+    min_bin: MinBin = None,
     missing: Missing = "discount",
     notation: Notation = "zhou",
     hide_rows: Annotated[bool, Parameter(show_default=False)] = False,
@@ -42,6 +55,7 @@ def explain(
         feature: Work only this column. By default all are worked and compared.
         threshold: The cut to work, or: all. By default the best.
         by: The score to work out.
+        cuts: Cut a numeric column once, or into entropy bins by the MDL rule.
         hide_rows: Leave out row numbers and sorted values.
         format: By default text.
         standalone: A whole LaTeX or HTML document, or a part for your own. By default whole,
@@ -50,9 +64,9 @@ def explain(
     chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
     with showing_progress():
         solution = infogain.explain(
-            source, feature=feature, threshold=threshold, by=by, missing=missing,
-            notation=notation, lang=lang, digits=digits, show_rows=not hide_rows, threads=threads,
-            **columns.keywords(),
+            source, feature=feature, threshold=threshold, by=by, cuts=cuts, penalty=penalty,
+            min_bin=min_bin, missing=missing, notation=notation, lang=lang, digits=digits,
+            show_rows=not hide_rows, threads=threads, **columns.keywords(),
         )  # fmt: skip
     note(*solution.summary.notes)
     emit_solution(solution, chosen, output, standalone=standalone)

@@ -1,40 +1,18 @@
 """A worked solution in any format."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from infogain.errors import InputError, check_choice
 from infogain.files.writing import atomic_output, write_text
 from infogain.render.documents import html, latex, markdown, text, word
-from infogain.render.summaries import summary_line
-from infogain.render.working.document import Document, Paragraph, plain
-from infogain.render.working.features import write_comparison, write_cuts, write_values
-from infogain.render.working.impurity import write_class
-from infogain.render.working.sheet import Sheet
+from infogain.render.working.sections import solution_document
 from infogain.solution.result import Solution
-from infogain.solution.steps import ClassStep, ComparisonStep, CutStep, Step, ValueStep
 
 _SUFFIXES = {
     ".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".htm": "html",
     ".docx": "docx",
 }  # fmt: skip
 FORMATS = tuple(dict.fromkeys(_SUFFIXES.values()))
-
-_WRITERS: dict[type[Step], Callable[[Sheet, Any], None]] = {
-    ClassStep: write_class,
-    ValueStep: write_values,
-    CutStep: write_cuts,
-    ComparisonStep: write_comparison,
-}
-
-
-def solution_document(solution: Solution) -> Document:
-    sheet = Sheet(solution)
-    sheet.blocks.append(Paragraph((summary_line(solution.summary, sheet.lang),)))
-    for step in solution.steps:
-        _WRITERS[type(step)](sheet, step)
-    return Document(plain(sheet.phrase(f"title_{solution.by}")), sheet.blocks, sheet.lang)
 
 
 def render_solution(solution: Solution, format: str, *, standalone: bool | None = None) -> str:

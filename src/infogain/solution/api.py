@@ -4,25 +4,28 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from infogain.binning.mdl import ROWS, MdlRule
+from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.roles import Names, Request, find_name
 from infogain.data.tables import as_source
 from infogain.errors import InputError, check_choice
 from infogain.files import source_paths
+from infogain.ranking import rank
 from infogain.ranking.results import FeatureScore, Ranking
+from infogain.solution.bins import bin_step
 from infogain.solution.cuts import ALL_CUTS
 from infogain.solution.features import comparison_step, feature_step
 from infogain.solution.result import Solution
 from infogain.solution.samples import RowNames, Sample
-from infogain.solution.steps import ClassStep, Step
-from infogain.splits.measuring import DISCOUNT, check_missing
-from infogain.splits.scoring import score_dataset
+from infogain.solution.steps import ClassStep, Measures, Step
+from infogain.splits.measuring import DISCOUNT
 from infogain.threads import Workers
 
 CRITERIA = ("gain", "gain_ratio", "gini")
 
-# Up to the first number every feature is worked; beyond it, the best few.
-_ALL_FEATURES, _BEST_FEATURES = 20, 5
+# Of a table that is too wide or too long, only the best few features are worked.
+_ALL_FEATURES, _MOST_CELLS, _BEST_FEATURES = 20, 5_000_000, 5
 
 
 def explain(
@@ -35,6 +38,9 @@ def explain(
     notation: str = "zhou",
     lang: str | None = None,
     digits: int = 3,
+    cuts: str = "best",
+    penalty: str = ROWS,
+    min_bin: float | None = None,
     missing: str = DISCOUNT,
     show_rows: bool = True,
     features: Names = None,
@@ -55,11 +61,14 @@ def explain(
         notation: "zhou" for Ent(D) and Gain(D, a), or "li" for H(D) and g(D, A).
         lang: "en" or "zh". By default the locale's.
         digits: How many decimals to show.
+        cuts: "mdl" shows why each entropy cut is accepted and the next is not, under `penalty`
+            and `min_bin`, and scores the bins.
         show_rows: False leaves out row numbers and sorted values, so that only counts, category
             names and thresholds remain.
     """
     check_choice("by", by, CRITERIA)
-    check_missing(missing)
+    if cuts == "mdl" and threshold is not None:
+        raise InputError('cuts="mdl" (--cuts mdl) finds its own thresholds: leave out threshold')
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     blank = Solution(dataset.summary, (), by, notation, lang, digits, input_paths(data))
     names = RowNames.of(dataset) if show_rows else None
@@ -68,12 +77,23 @@ def explain(
     elif threshold is not None and str(threshold) != ALL_CUTS and len(dataset.features) > 1:
         raise InputError("a threshold belongs to one column: name it in feature= (--feature)")
 
-    scores = score_dataset(dataset, missing, threads)
-    ranking = Ranking(dataset.summary, dataset.features, scores, by=by, missing=missing)
-    sample, worked = Sample(dataset, names, missing), worth_working(ranking, dataset)
-    steps: list[Step] = [ClassStep(sample.whole, names and names.identifier)]
+    ranking = rank(
+        dataset, by=by, cuts=cuts, penalty=penalty, min_bin=min_bin, missing=missing,
+        threads=threads,
+    )  # fmt: skip
+    sample = Sample(dataset.labels, dataset.kept, names, missing)
+    worked = _worth_working(ranking, dataset)
+
+    def step_of(score: FeatureScore) -> Step:
+        column = dataset.column(score.feature)
+        if cuts == "mdl" and isinstance(column, NumericColumn):
+            rule, measures = MdlRule(penalty, min_bin), Measures.of(score.measures)
+            return bin_step(sample, column, rule, measures, len(worked))
+        return feature_step(sample, column, score, by, threshold)
+
+    steps: list[Step] = [ClassStep(sample.whole, names.identifier if names else None)]
     with Workers(threads, len(dataset.labels) * len(worked)) as workers:
-        steps += workers.map(lambda score: feature_step(sample, score, by, threshold), worked)
+        steps += workers.map(step_of, worked)
     if len(ranking) > 1:
         steps.append(comparison_step(ranking, len(worked)))
     return replace(blank, steps=tuple(steps))
@@ -84,10 +104,10 @@ def input_paths(data: Any) -> tuple[Path, ...]:
     return () if source is None else tuple(source_paths(source))
 
 
-def worth_working(ranking: Ranking, dataset: Dataset) -> list[FeatureScore]:
+def _worth_working(ranking: Ranking, dataset: Dataset) -> list[FeatureScore]:
     """The features to work in full, in the table's order. Identifiers are only compared."""
     scores = [score for score in ranking[: _ALL_FEATURES + 1] if not score.identifier]
-    if len(scores) > _ALL_FEATURES:
+    if len(scores) > _ALL_FEATURES or len(scores) * ranking.rows > _MOST_CELLS:
         scores = scores[:_BEST_FEATURES]
     return sorted(scores, key=lambda score: dataset.features.index(score.feature))
 

@@ -1,6 +1,7 @@
 """The step for a numeric feature (Zhou, equations 4.7 and 4.8)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from infogain.data.scales import Scale, Threshold, scalar
 from infogain.errors import InputError
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.impurity import TIE
+from infogain.kernels.trees.choosing import EPSILON
 from infogain.solution.samples import Sample, excerpt
 from infogain.solution.steps import (
     ABOVE,
@@ -53,16 +55,20 @@ class Axis:
     def __len__(self) -> int:
         return max(len(self.distinct) - 1, 0)
 
+    @cached_property
+    def _values(self) -> Array:
+        return self.scale.values(self.distinct)
+
     def values(self, places: Array) -> list[Any]:
-        return [scalar(value) for value in self.scale.values(self.distinct[places])]
+        return [scalar(value) for value in self._values[places]]
 
     def cuts(self, chosen: Array) -> list[Cut]:
         pairs = self.distinct[chosen[:, None] + [0, 1]]
         return [Cut(self.scale.midpoint(*pair), self.scale.values(pair)) for pair in pairs]
 
-    def place_of(self, threshold: Any) -> int:
-        """The candidate that splits the rows as `threshold` does; it may not exist."""
-        return int(self.scale.values(self.distinct).searchsorted(threshold, side="right")) - 1
+    def places_of(self, thresholds: Any) -> Array:
+        """The candidates that split the rows as some thresholds do; they may not exist."""
+        return self._values.searchsorted(thresholds, side="right") - 1
 
     def stretches(self, chosen: Array) -> Array:
         """For each row, how many of the chosen candidates lie below it; −1 if it is missing."""
@@ -70,11 +76,12 @@ class Axis:
 
 
 def cut_step(
-    sample: Sample, column: NumericColumn, best_cut: Any, by: str, threshold: Any = None
-) -> CutStep:
+    sample: Sample, column: NumericColumn, best_cut: Any, by: str, threshold: Any = None,
+    least_side: float = 0.0,
+) -> CutStep:  # fmt: skip
     """`best_cut` is the engine's choice, and `threshold` the cut to work if it is another."""
     axis = Axis.of(column)
-    best, asked = axis.place_of(best_cut), None
+    best, asked = int(axis.places_of(best_cut)), None
     every = str(threshold) == ALL_CUTS
     worked = [best]
     if threshold is not None and not every:
@@ -84,7 +91,7 @@ def cut_step(
     if len(axis) > (_MOST_WORKED if every else _ALL_CANDIDATES):
         spread = np.linspace(0, len(axis) - 1, _SPREAD).round().astype(int)
         listed = np.unique(np.r_[spread, best - 1 : best + 2, worked].clip(0, len(axis) - 1))
-    candidates = _candidates(sample, axis, listed, best, by)
+    candidates = _candidates(sample, axis, listed, best, by, least_side)
     partitions = tuple(
         _partition(sample, axis, c) for c in candidates if every or c.number - 1 in worked
     )
@@ -97,11 +104,12 @@ def cut_step(
         partitions,
         candidates,
         None if partitions[0].cut and asked == partitions[0].cut.threshold else asked,
+        least_side,
     )
 
 
 def _candidates(
-    sample: Sample, axis: Axis, chosen: Array, best: int, by: str
+    sample: Sample, axis: Axis, chosen: Array, best: int, by: str, least_side: float
 ) -> tuple[Candidate, ...]:
     counts = sample.labels.count(axis.stretches(chosen), len(chosen) + 1)
     between = counts[1:]
@@ -109,14 +117,16 @@ def _candidates(
     unknown = np.broadcast_to(counts[0], sides[:, 0].shape)
     records = measure(sides, unknown, sample.labels.totals, sample.missing)
     scores = records["gini_gain" if by == "gini" else "gain"]
-    tied = (chosen > best) & (np.abs(scores - scores[chosen == best]) <= TIE)
-    sizes = sides.sum(axis=2).tolist()
+    sizes = sides.sum(axis=2)
+    allowed = sizes.min(axis=1) >= least_side - EPSILON
+    tied = allowed & (chosen > best) & (np.abs(scores - scores[chosen == best]) <= TIE)
     return tuple(
-        Candidate(place + 1, cut, tuple(size), Measures.of(record), place == best, tie)
-        for place, cut, size, record, tie in zip(
-            chosen.tolist(), axis.cuts(chosen), sizes, records, tied.tolist(), strict=True
+        Candidate(
+            place + 1, cut, tuple(sizes[i].tolist()), Measures.of(records[i]),
+            best=place == best, tied=bool(tied[i]), allowed=bool(allowed[i]),
         )
-    )
+        for i, (place, cut) in enumerate(zip(chosen.tolist(), axis.cuts(chosen), strict=True))
+    )  # fmt: skip
 
 
 def _partition(sample: Sample, axis: Axis, candidate: Candidate) -> Partition:
@@ -144,7 +154,7 @@ def _as_value(threshold: Any, column: NumericColumn) -> Threshold:
 
 
 def _place_asked(axis: Axis, threshold: Threshold, feature: str) -> int:
-    place = axis.place_of(threshold)
+    place = int(axis.places_of(threshold))
     if not 0 <= place < len(axis):
         least, greatest = axis.values(np.array([0, -1]))
         raise InputError(

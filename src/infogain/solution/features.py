@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-import numpy as np
-
 from infogain.data.columns import Column, NumericColumn
 from infogain.data.scales import scalar
 from infogain.errors import InputError
 from infogain.kernels.impurity import TIE
 from infogain.ranking.results import ORDERS, FeatureScore, Ranking
 from infogain.solution.cuts import ALL_CUTS, cut_step
-from infogain.solution.samples import Sample, largest
+from infogain.solution.samples import Sample
 from infogain.solution.steps import (
     AMONG,
     ComparisonStep,
@@ -24,15 +22,14 @@ from infogain.solution.steps import (
     ValueStep,
 )
 
-# Up to the first number every branch is shown; beyond it, the largest few.
-_ALL_BRANCHES, _LARGEST_BRANCHES = 20, 8
-_MOST_COMPARED = 50
+MOST_COMPARED = 50
 
 
-def feature_step(sample: Sample, score: FeatureScore, by: str, threshold: Any = None) -> Step:
-    column = sample.dataset.column(score.feature)
-    if isinstance(column, NumericColumn) and score.neighbours is not None:
-        return cut_step(sample, column, score.neighbours[0], by, threshold)
+def feature_step(
+    sample: Sample, column: Column, score: FeatureScore, by: str, threshold: Any = None
+) -> Step:
+    if isinstance(column, NumericColumn) and score.threshold is not None:
+        return cut_step(sample, column, score.threshold, by, threshold)
     if threshold is not None and str(threshold) != ALL_CUTS:
         reason = "has fewer than two values"
         if not isinstance(column, NumericColumn):
@@ -43,20 +40,15 @@ def feature_step(sample: Sample, score: FeatureScore, by: str, threshold: Any = 
 
 def value_step(sample: Sample, column: Column, measures: Measures) -> ValueStep:
     values = column.as_categorical().tidied()
-    sizes = np.bincount(values.codes + 1, sample.labels.row_weights())[1:]
-    shown = largest(sizes, len(sizes) if len(sizes) <= _ALL_BRANCHES else _LARGEST_BRANCHES)
-    places = np.append(np.full(len(sizes), len(shown), np.int32), np.int32(-1))
-    places[shown] = np.arange(len(shown))
-    conditions = [Condition(AMONG, (scalar(value),)) for value in values.categories[shown]]
-    partition = sample.partition(
-        places[values.codes], conditions, measures, n_others=len(sizes) - len(shown)
+    partition = sample.wide_partition(
+        values.codes, lambda code: Condition(AMONG, (scalar(values.categories[code]),)), measures
     )
     known = sample.known(values.is_missing())
     return ValueStep(column.name, column.kind, sample.whole, known, partition)
 
 
 def comparison_step(ranking: Ranking, n_worked: int) -> ComparisonStep:
-    results = tuple(map(result_of, ranking[:_MOST_COMPARED]))
+    results = tuple(map(result_of, ranking[:MOST_COMPARED]))
     return ComparisonStep(results, len(ranking), n_worked, _winners(ranking))
 
 

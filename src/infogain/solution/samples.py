@@ -36,6 +36,8 @@ _WHOLE_LIST, _FIRST, _LAST = 40, 6, 2
 # Up to here a class gets its term even where it has no rows.
 FEW_CLASSES = 4
 _MOST_TERMS = 12
+# Up to the first number every branch is shown; beyond it, the largest few.
+ALL_BRANCHES, LARGEST_BRANCHES = 20, 8
 
 
 def excerpt(length: int, fetch: Callable[[Array], Sequence[Item]]) -> Excerpt[Item]:
@@ -80,15 +82,12 @@ class RowNames:
 
 @dataclass(frozen=True)
 class Sample:
-    """A dataset's rows. Without `names`, no row and no value of a row is shown."""
+    """Some rows of a table. Without `names`, no row and no value of a row is shown."""
 
-    dataset: Dataset
+    labels: Labels
+    rows: Array | None  # their places in the table, unless they are all
     names: RowNames | None
     missing: str = DISCOUNT
-
-    @property
-    def labels(self) -> Labels:
-        return self.dataset.labels
 
     @cached_property
     def whole(self) -> Group:
@@ -143,10 +142,22 @@ class Sample:
         )
         return Partition(tuple(branches), others if n_others else None, measures, cut)
 
+    def wide_partition(
+        self, codes: Array, condition_of: Callable[[int], Condition], measures: Measures
+    ) -> Partition:
+        """A branch for each code that occurs, or for the largest few if there are many."""
+        sizes = np.bincount(codes + 1, self.labels.row_weights())[1:]
+        n_filled = int(np.count_nonzero(sizes))
+        shown = largest(sizes, n_filled if n_filled <= ALL_BRANCHES else LARGEST_BRANCHES)
+        places = np.append(np.full(len(sizes), len(shown), np.int32), np.int32(-1))
+        places[shown] = np.arange(len(shown))
+        conditions = list(map(condition_of, shown.tolist()))
+        return self.partition(places[codes], conditions, measures, n_others=n_filled - len(shown))
+
     def _rows(self, members: Array) -> Excerpt[Row] | None:
         if (names := self.names) is None:
             return None
-        rows, kept = np.flatnonzero(members), self.dataset.kept
+        rows, kept = np.flatnonzero(members), self.rows
 
         def fetch(places: Array) -> list[Row]:
             chosen = rows[places]

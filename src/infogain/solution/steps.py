@@ -10,7 +10,8 @@ from infogain.data.scales import Threshold
 Item = TypeVar("Item")
 
 # How a branch's rows are chosen.
-AMONG, AT_MOST, ABOVE, UNKNOWN = "among", "at_most", "above", "unknown"
+AMONG, OUTSIDE, UNKNOWN = "among", "outside", "unknown"
+AT_MOST, ABOVE, WITHIN = "at_most", "above", "within"
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Condition:
     relation: str
     values: tuple[Any, ...] = ()
     cut: Cut | None = None
+    lower: Cut | None = None  # WITHIN is (lower, cut], and either end may be open
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,14 @@ class Partition:
 
 
 @dataclass(frozen=True)
+class Penalty:
+    """C4.5 charges a numeric feature for the choice among its thresholds."""
+
+    n_cuts: int
+    measures: Measures  # with the gain, and so the ratio, that remain
+
+
+@dataclass(frozen=True)
 class Candidate:
     number: int  # from 1, in ascending order
     cut: Cut
@@ -128,6 +138,7 @@ class Candidate:
     measures: Measures
     best: bool
     tied: bool  # with the best, which is lower
+    allowed: bool  # both sides are large enough
 
 
 class Step:
@@ -151,6 +162,7 @@ class ValueStep(Step):
     whole: Group
     known: Known | None
     partition: Partition
+    grouped: bool = False  # the values are in two groups, as CART has them
 
 
 @dataclass(frozen=True)
@@ -165,10 +177,48 @@ class CutStep(Step):
     worked: tuple[Partition, ...]
     candidates: tuple[Candidate, ...]  # all, or a selection that includes the best
     asked: Threshold | None = None  # a threshold that was given, and is not itself a candidate
+    least_side: float = 0.0
+    penalty: Penalty | None = None
 
     @property
     def best(self) -> Candidate:
         return next(candidate for candidate in self.candidates if candidate.best)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An interval's best cut, and Fayyad and Irani's test of it."""
+
+    cut: Cut
+    sides: tuple[Group, Group]
+    n_classes: tuple[int, int, int]  # in the interval, and in each side
+    gain: float
+    choices: float
+    delta: float
+    bound: float
+
+
+@dataclass(frozen=True)
+class Interval:
+    condition: Condition
+    group: Group
+    outcome: str  # see `binning.decisions.Outcome`
+    trial: Trial | None
+
+
+@dataclass(frozen=True)
+class BinStep(Step):
+    """A numeric feature, cut for as long as that pays, and then scored by its bins."""
+
+    feature: str
+    whole: Group
+    known: Known | None
+    penalty: str
+    least_bin: float | None
+    intervals: tuple[Interval, ...]  # each before its parts
+    n_intervals: int
+    cuts: Excerpt[Cut]
+    partition: Partition
 
 
 @dataclass(frozen=True)
@@ -180,6 +230,7 @@ class Result:
     measures: Measures
     cut: Cut | None
     identifier: bool = False
+    below_average: bool = False  # C4.5 passes such a feature over
 
 
 @dataclass(frozen=True)
@@ -188,3 +239,4 @@ class ComparisonStep(Step):
     n_features: int
     n_worked: int
     winners: Sequence[str]  # the best feature and those that tie with it; empty if none gains
+    average_gain: float | None = None  # C4.5's

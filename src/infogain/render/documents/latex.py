@@ -32,8 +32,8 @@ _ESCAPES = str.maketrans(
         "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}",
         "*": "{*}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}",
         "'": r"\textquotesingle{}", "…": r"\ldots{}", "−": "$-$", "×": r"$\times$",
-        "≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "∈": r"$\in$", "←": r"$\leftarrow$",
-        "→": r"$\rightarrow$", "’": "'", "∞": r"$\infty$",
+        "≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "∈": r"$\in$", "∉": r"$\notin$",
+        "←": r"$\leftarrow$", "→": r"$\rightarrow$", "’": "'", "∞": r"$\infty$",
     }
 )  # fmt: skip
 _OTHER_ALPHABET = re.compile("[\u0370-\u052f]")

@@ -23,7 +23,7 @@ from infogain.render.working.document import (
 
 _WIDTH = 80
 _INDENT = "    "
-_RULES = {0: "═", 1: "─"}
+_RULES, _MARKS = {0: "═", 1: "─"}, {2: "▸ ", 3: "· "}
 # A line may break after a space and beside a Chinese character, but not before closing
 # punctuation nor after opening.
 _BREAK = re.compile(
@@ -41,7 +41,7 @@ def write(document: Document) -> str:
 def _lines(block: Block) -> Iterator[str]:
     match block:
         case Heading(line, level):
-            lines = _wrapped(line, "" if level in _RULES else "▸ " * (level - 1))
+            lines = _wrapped(line, _MARKS.get(level, ""))
             yield from [""] * (level == 1) + lines
             if level in _RULES:
                 yield _RULES[level] * max(map(cell_len, lines))

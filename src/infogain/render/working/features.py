@@ -19,7 +19,7 @@ _CANDIDATES = f.symbol("T")
 
 def write_values(sheet: Sheet, step: ValueStep) -> None:
     partition, feature = step.partition, step.feature
-    _open(sheet, feature, step.kind)
+    open_feature(sheet, feature, step.kind)
     if not partition.branches:
         sheet.answer("all_missing", feature=feature)
         return
@@ -29,7 +29,7 @@ def write_values(sheet: Sheet, step: ValueStep) -> None:
     others, rows = partition.other_branches, KNOWN if step.known else D
     if others:
         sheet.say("many_values", feature=feature, count=n_values + others.number, shown=n_values)
-    elif any(len(branch.condition.values) > 1 for branch in partition.branches):
+    elif step.grouped:
         sheet.say("grouped_values", feature=feature, rows=rows)
     elif n_values > 1:
         sheet.say("values", feature=feature, count=n_values, rows=rows)
@@ -43,7 +43,7 @@ def write_values(sheet: Sheet, step: ValueStep) -> None:
 
 
 def write_cuts(sheet: Sheet, step: CutStep) -> None:
-    _open(sheet, step.feature, NUMERIC)
+    open_feature(sheet, step.feature, NUMERIC)
     if step.known:
         write_known(sheet, step.feature, step.whole, step.known)
     _write_candidate_set(sheet, step)
@@ -59,7 +59,7 @@ def write_cuts(sheet: Sheet, step: CutStep) -> None:
             sheet.note(key, asked=asked, threshold=threshold)
         if partition.branches[-1].condition.relation == UNKNOWN:
             sheet.say("separate")
-        PartitionWriter(sheet, step.feature, step.whole, step.known, partition).write()
+        PartitionWriter(sheet, step.feature, step.whole, step.known, partition).write(step.penalty)
     _write_candidates(sheet, step)
 
 
@@ -68,13 +68,12 @@ def write_comparison(sheet: Sheet, step: ComparisonStep) -> None:
     results = step.results
     discounted = any(result.measures.known_share < 1 for result in results)
     sheet.say(f"compare_{_order(sheet, discounted)}")
+    if step.average_gain is not None:
+        sheet.add("average_gain", average=sheet.figure(step.average_gain).text)
     if step.n_worked < sum(not result.identifier for result in results):
         sheet.add("best_worked", count=step.n_worked)
-    marks = [
-        sheet.phrase("identifier") if r.identifier else _mark(sheet, r.feature, step.winners)
-        for r in results
-    ]
-    columns = result_columns(sheet, results)
+    marks = [_mark(sheet, result, step.winners) for result in results]
+    columns = _result_columns(sheet, results)
     sheet.table([*columns, ("", "l", marks)], marked=0 if step.winners else None)
     if step.n_features > len(results):
         sheet.note("features_left_out", count=step.n_features - len(results))
@@ -92,7 +91,7 @@ def write_comparison(sheet: Sheet, step: ComparisonStep) -> None:
         sheet.add("winner_cut", threshold=cut_text(best.cut))
 
 
-def result_columns(sheet: Sheet, results: Sequence[Result]) -> list[Column]:
+def _result_columns(sheet: Sheet, results: Sequence[Result]) -> list[Column]:
     measures = [result.measures for result in results]
     discounted = any(m.known_share < 1 for m in measures)
     return [
@@ -117,16 +116,18 @@ def _order(sheet: Sheet, discounted: bool) -> str:
     return sheet.by
 
 
-def _open(sheet: Sheet, feature: str, kind: str) -> None:
+def open_feature(sheet: Sheet, feature: str, kind: str) -> None:
     sheet.section(f"{kind}_feature", feature=feature)
     if (letter := sheet.notation.feature(feature)) == sheet.notation.any_feature:
         sheet.say("letter", feature=feature, letter=letter)
 
 
-def _mark(sheet: Sheet, feature: str, winners: Sequence[str]) -> Line:
-    if feature not in winners:
-        return ()
-    return sheet.phrase("best" if feature == winners[0] else "tied")
+def _mark(sheet: Sheet, result: Result, winners: Sequence[str]) -> Line:
+    if result.feature in winners:
+        return sheet.phrase("best" if result.feature == winners[0] else "tied")
+    if result.identifier or result.below_average:
+        return sheet.phrase("identifier" if result.identifier else "below_average")
+    return ()
 
 
 def _score_columns(
@@ -177,7 +178,14 @@ def _write_candidates(sheet: Sheet, step: CutStep) -> None:
         sheet.say("some_candidates", count=len(step.cuts), left_out=left_out)
     else:
         sheet.say("every_candidate")
-    marks = [sheet.phrase("best" if c.best else "tied") * (c.best or c.tied) for c in candidates]
+    if not all(candidate.allowed for candidate in candidates):
+        sheet.add("least_side", size=sheet.count(step.least_side).text)
+    marks = [
+        sheet.phrase("best" if c.best else "tied" if c.tied else "too_few")
+        if c.best or c.tied or not c.allowed
+        else ""
+        for c in candidates
+    ]
     columns: list[Column] = [
         (sheet.phrase("number"), "r", [c.number for c in candidates]),
         (T, "r", [cut_text(c.cut) for c in candidates]),
@@ -191,8 +199,9 @@ def _write_candidates(sheet: Sheet, step: CutStep) -> None:
     sheet.table(columns, marked=[c.best for c in candidates].index(True))
     if any(candidate.tied for candidate in candidates):
         sheet.note("tied_cuts")
-    score = score_line(sheet, step.feature, best.measures, discounted=discounted)
-    sheet.answer(f"best_cut_{sheet.by}", threshold=cut_text(best.cut), score=score)
+    score = score_line(sheet, step.feature, (step.penalty or best).measures, discounted=discounted)
+    key = "best_cut_penalised" if step.penalty else f"best_cut_{sheet.by}"
+    sheet.answer(key, threshold=cut_text(best.cut), score=score)
 
 
 def _is_shortened(asked: str, threshold: object) -> bool:

@@ -13,12 +13,13 @@ from rich.cells import cell_len
 
 from infogain.render.values import count_text, fixed
 
-_SIGNS = {"−": "-", "×": r"\times", "≤": r"\le", "≥": r"\ge"}
-_RAISED = str.maketrans("0123456789+-vλ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵛλ")
-_LOWERED = str.maketrans("0123456789aik", "₀₁₂₃₄₅₆₇₈₉ₐᵢₖ")
+_SIGNS = {"−": "-", "×": r"\times"}
+_RAISED = str.maketrans("0123456789+-vk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵛᵏ")
+_LOWERED = str.maketrans("0123456789ikv", "₀₁₂₃₄₅₆₇₈₉ᵢₖᵥ")
 _DECIMAL = re.compile(r"-?\d+(\.\d+)?")
 # A bracket that must match its content in height cannot be broken across lines.
 _WIDEST_UNBROKEN = 40
+_LARGEST_EXPONENT = 500
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def fraction(above: Math, below: Math) -> Math:
     reading = None
     if above.reading is not None and below.reading:
         reading = above.reading / below.reading
-    text = "/".join("(@)" if side.parts else "@" for side in (above, below))
+    text = "/".join("(@)" if s.parts or s.text.startswith("log") else "@" for s in (above, below))
     quotient = compose(text, r"\frac{@}{@}", above, below, reading=reading)
     return replace(quotient, width=max(above.width, below.width) + 1)
 
@@ -106,6 +107,8 @@ def product(left: Math, right: Math) -> Math:
     reading = None
     if left.reading is not None and right.reading is not None:
         reading = left.reading * right.reading
+    if right.parts:
+        return _in_parts((relation(left, "×", right.parts[0]), *right.parts[1:]), reading)
     return replace(relation(left, "×", right), reading=reading)
 
 
@@ -127,8 +130,14 @@ def p_log_p(share: Math) -> Math:
 
 
 def squared(base: Math) -> Math:
-    reading = None if base.reading is None else base.reading**2
-    return replace(raised(bracketed(base) if "/" in base.text else base, "2"), reading=reading)
+    return power(bracketed(base) if "/" in base.text else base, literal("2"))
+
+
+def power(base: Math, exponent: Math) -> Math:
+    reading = None
+    if base.reading is not None and (exponent.reading or math.inf) < _LARGEST_EXPONENT:
+        reading = base.reading ** (exponent.reading or 0)
+    return replace(raised(base, exponent.text), reading=reading)
 
 
 def signed_sum(first: Math, *others: tuple[str, Math]) -> Math:
@@ -161,7 +170,7 @@ def bracketed(inner: Math, sign: str = "") -> Math:
 
 
 def summation(index: str, term: Math, sign: str = "") -> Math:
-    text = f"{sign}Σ{index.translate(_LOWERED).replace('v', 'ᵥ')} @"
+    text = f"{sign}Σ{index.translate(_LOWERED)} @"
     return compose(text, rf"{_SIGNS.get(sign, '')}\sum_{{{index}}} @", term)
 
 

@@ -1,6 +1,7 @@
 """The entropy or Gini value of a set of rows, written out."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from infogain.render.working import formulas as f
 from infogain.render.working.formulas import Math
@@ -18,16 +19,18 @@ def write_class(sheet: Sheet, step: ClassStep) -> None:
         sheet.add("rows_by_identifier", identifier=step.identifier)
     elif step.whole.rows is not None:
         sheet.add("rows_by_number")
-    define_impurity(sheet)
+    _define_impurity(sheet)
     _write_terms(sheet, step.whole)
-    chain, value = impurity_working(sheet, D, step.whole)
-    if not sheet.by_gini and len(parts := _entropy_terms(step.whole)) > 1:
+    if sheet.by_gini:
+        write_impurities(sheet, [D], [step.whole])
+        return
+    chain, value = _entropy_working(sheet, D, step.whole)
+    if len(parts := _entropy_terms(step.whole)) > 1:
         chain.append(f.total([sheet.figure(part) for part in parts]))
     sheet.work((chain, value))
-    _state_zero_convention(sheet, [step.whole])
 
 
-def define_impurity(sheet: Sheet) -> None:
+def _define_impurity(sheet: Sheet) -> None:
     sheet.say("define_gini" if sheet.by_gini else "define_entropy", p=P, k=f.symbol("k"), D=D)
     if sheet.by_gini:
         formula = f.difference(f.literal("1"), f.summation("k", f.squared(P)))
@@ -45,18 +48,27 @@ def impurity_of(sheet: Sheet, group: Group) -> float:
 
 
 def write_impurities(sheet: Sheet, names: Sequence[Math], groups: Sequence[Group]) -> None:
-    sheet.work(*(impurity_working(sheet, *pair) for pair in zip(names, groups, strict=True)))
+    if sheet.by_gini:
+        sheet.work(*map(partial(_gini_working, sheet), names, groups))
+    else:
+        write_entropies(sheet, names, groups)
+
+
+def write_entropies(sheet: Sheet, names: Sequence[Math], groups: Sequence[Group]) -> None:
+    sheet.work(*map(partial(_entropy_working, sheet), names, groups))
     _state_zero_convention(sheet, groups)
 
 
-def impurity_working(sheet: Sheet, rows: Math, group: Group) -> tuple[list[Math], float]:
+def _gini_working(sheet: Sheet, rows: Math, group: Group) -> tuple[list[Math], float]:
+    squares = [f.squared(sheet.share(term.count, group.size)) for term in group.terms]
+    more = [f.DOTS] if group.other_classes else []
+    return [sheet.notation.gini(rows), f.difference(f.literal("1"), *squares, *more)], group.gini
+
+
+def _entropy_working(sheet: Sheet, rows: Math, group: Group) -> tuple[list[Math], float]:
     shares = [sheet.share(term.count, group.size) for term in group.terms]
     more = [f.DOTS] if group.other_classes else []
-    if sheet.by_gini:
-        substituted = f.difference(f.literal("1"), *map(f.squared, shares), *more)
-    else:
-        substituted = entropy_sum(shares, more)
-    return [impurity(sheet, rows), substituted], impurity_of(sheet, group)
+    return [sheet.notation.entropy(rows), entropy_sum(shares, more)], group.entropy
 
 
 def entropy_sum(shares: Sequence[Math], more: Sequence[Math]) -> Math:
@@ -84,6 +96,6 @@ def _write_terms(sheet: Sheet, group: Group) -> None:
 
 
 def _state_zero_convention(sheet: Sheet, groups: Sequence[Group]) -> None:
-    if not sheet.by_gini and any(term.count == 0 for group in groups for term in group.terms):
+    if any(term.count == 0 for group in groups for term in group.terms):
         zero = f.literal("0")
         sheet.note("zero_convention", rule=f.relation(f.p_log_p(zero), "=", zero))

@@ -56,6 +56,10 @@ class Notation:
     def gain(self, rows: Math, *split: Math) -> Math:
         return f.call(symbol("g") if self.li else upright("Gain"), rows, *split)
 
+    def reduced_gain(self, rows: Math, *split: Math) -> Math:
+        name = f.compose("@′", r"@^{\prime}", symbol("g") if self.li else upright("Gain"))
+        return f.call(name, rows, *split)
+
     def split_information(self, *split: Math) -> Math:
         return f.call(symbol("H_A"), D) if self.li else f.call(upright("IV"), *split)
 

@@ -2,39 +2,69 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from infogain.render.values import value_text
 from infogain.render.working import formulas as f
 from infogain.render.working.document import Bullets, Line
 from infogain.render.working.formulas import Math
 from infogain.render.working.impurity import entropy_sum, impurity, impurity_of, write_impurities
 from infogain.render.working.notation import KNOWN, RHO, D, T, side
-from infogain.render.working.sheet import Column, Sheet, cut_text
+from infogain.render.working.sheet import Column, Filling, Sheet, cut_text
 from infogain.solution.steps import (
     ABOVE,
     AT_MOST,
+    OUTSIDE,
     UNKNOWN,
+    WITHIN,
     Condition,
     Cut,
     Group,
     Known,
+    Measures,
     Partition,
+    Penalty,
 )
 
 _LONGEST_THRESHOLD = 8
-_MOST_VALUES = 8
+_MOST_VALUES, _WIDEST_RATIO = 8, 73
 
 
 def condition_line(sheet: Sheet, feature: str, condition: Condition) -> Line:
     if condition.relation == UNKNOWN:
         return sheet.phrase("is_missing", feature=feature)
+    if condition.relation == WITHIN:
+        return _interval_line(sheet, feature, condition.lower, condition.cut)
     if condition.cut is not None:
         sign = "≤" if condition.relation == AT_MOST else ">"
         return (feature, f" {sign} ", cut_text(condition.cut))
     values = [value_text(value) for value in condition.values[:_MOST_VALUES]]
+    equals, is_in = "≠∉" if condition.relation == OUTSIDE else "=∈"
     if len(values) == 1:
-        return (feature, " = ", values[0])
+        return (feature, f" {equals} ", values[0])
     more = ["…"] if len(condition.values) > _MOST_VALUES else []
-    return (feature, " ∈ {" + ", ".join(values + more) + "}")
+    return (feature, f" {is_in} {{{', '.join(values + more)}}}")
+
+
+def _interval_line(sheet: Sheet, feature: str, lower: Cut | None, upper: Cut | None) -> Line:
+    if upper is None:
+        if lower is None:
+            return sheet.phrase("any_value", feature=feature)
+        return (feature, " > ", cut_text(lower))
+    return (*([cut_text(lower), " < "] if lower else []), feature, " ≤ ", cut_text(upper))
+
+
+def group_line(
+    sheet: Sheet, feature: str, condition: Condition, name: Math | None, group: Group
+) -> Line:
+    """Which rows meet a condition, and their classes."""
+    rows = name if group.rows is None else sheet.row_set(name, group.rows)
+    return sheet.phrase(
+        "branch" if rows else "bare_branch",
+        condition=condition_line(sheet, feature, condition),
+        rows=rows or "",
+        counts=sheet.class_counts(group),
+    )
 
 
 def split_symbols(sheet: Sheet, feature: str, cut: Cut | None) -> tuple[Math, ...]:
@@ -70,9 +100,9 @@ class PartitionWriter:
         self.groups = [branch.group for branch in partition.branches]
         self.names = [self._name(n, b.condition) for n, b in enumerate(partition.branches, 1)]
 
-    def write(self) -> None:
+    def write(self, penalty: Penalty | None = None) -> None:
         sheet = self.sheet
-        self.write_branches()
+        self._write_branches()
         sheet.say("branch_ginis" if sheet.by_gini else "branch_entropies")
         write_impurities(sheet, self.names, self.groups)
         self._write_weighted_sum()
@@ -80,21 +110,18 @@ class PartitionWriter:
             self._write_gain()
         elif self.known:
             self._write_gini_gain()
+        gain = self.notation.gain(D, *self.split)
+        if penalty:
+            gain = self._write_penalty(gain, penalty)
         if sheet.by == "gain_ratio":
-            self._write_ratio()
+            self._write_ratio(gain, penalty.measures if penalty else self.measures)
 
-    def write_branches(self) -> None:
-        sheet, lines = self.sheet, []
-        for name, branch in zip(self.names, self.partition.branches, strict=True):
-            rows = branch.group.rows
-            lines.append(
-                sheet.phrase(
-                    "branch",
-                    condition=condition_line(sheet, self.feature, branch.condition),
-                    rows=name if rows is None else sheet.row_set(name, rows),
-                    counts=sheet.class_counts(branch.group),
-                )
-            )
+    def _write_branches(self) -> None:
+        sheet = self.sheet
+        lines = [
+            group_line(sheet, self.feature, branch.condition, name, branch.group)
+            for name, branch in zip(self.names, self.partition.branches, strict=True)
+        ]
         if others := self.partition.other_branches:
             size = sheet.count(others.size).text
             lines.append(sheet.phrase("other_branches", count=others.number, size=size))
@@ -146,9 +173,9 @@ class PartitionWriter:
             (sheet.phrase("contribution"), "r", sheet.figures(parts)),
         ]
         if others := self.partition.other_branches:
-            last = [
+            last: list[Filling] = [
                 sheet.phrase("others", count=others.number),
-                *[""] * (len(columns) - 4),
+                *("" for _ in columns[4:]),
                 sheet.share(others.size, self.covered.size).text,
                 "",
                 sheet.figure(others.gini if sheet.by_gini else others.entropy).text,
@@ -194,8 +221,18 @@ class PartitionWriter:
     def _rho(self) -> Math:
         return self.sheet.share(self.covered.size, self.whole.size)
 
-    def _write_ratio(self) -> None:
-        sheet, notation, measures = self.sheet, self.notation, self.measures
+    def _write_penalty(self, gain: Math, penalty: Penalty) -> Math:
+        sheet, reduced = self.sheet, self.notation.reduced_gain(D, *self.split)
+        n_cuts = sheet.count(penalty.n_cuts)
+        cost = f.fraction(f.logarithm(n_cuts), sheet.count(self.whole.size))
+        sheet.say("penalty", count=n_cuts.text)
+        symbols = f.difference(gain, f.fraction(f.logarithm(n_cuts), f.size_of(D)))
+        figures = f.difference(sheet.figure(self.measures.gain), cost)
+        sheet.work(([reduced, symbols, figures], penalty.measures.gain))
+        return reduced
+
+    def _write_ratio(self, gain: Math, measures: Measures) -> None:
+        sheet, notation = self.sheet, self.notation
         groups = [*self.groups, *([self.known.unknown] if self.known else [])]
         shares = [sheet.share(group.size, self.whole.size) for group in groups]
         more = [f.DOTS] if self.partition.other_branches else []
@@ -210,5 +247,7 @@ class PartitionWriter:
             sheet.work(([ratio], measures.gain_ratio))
             return
         figures = f.fraction(sheet.figure(measures.gain), sheet.figure(measures.split_information))
-        symbols = f.fraction(notation.gain(D, *self.split), spread)
-        sheet.work(([ratio, symbols, figures], measures.gain_ratio))
+        symbols = f.fraction(gain, spread)
+        # A fraction cannot be broken across lines, and the words above say the same.
+        fits = cell_len(ratio.text + symbols.text) <= _WIDEST_RATIO
+        sheet.work(([ratio, *[symbols] * fits, figures], measures.gain_ratio))

@@ -1,10 +1,14 @@
 """The sheet on which a solution is written: its wording, its rounding, and the blocks so far."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import isclose
 from string import Formatter
 
 from rich.cells import cell_len
 
+from infogain.language import resolve_language
 from infogain.render.catalogue import Catalogue
 from infogain.render.values import fixed, threshold_text, value_text
 from infogain.render.working import formulas as f
@@ -28,8 +32,9 @@ from infogain.solution.steps import Cut, Excerpt, Group, Item, Row
 Filling = Span | Line | int
 Column = tuple[Filling, str, Sequence[Filling]]  # a header, l or r, and the cells
 
+_TOPICS = ("working", "working_bins", "working_trees")
 _EXTRA_DIGITS, _MOST_DIGITS = 3, 15
-_WIDEST_CLASS_NAMES = 28
+_WIDEST_CLASS_NAMES, _MOST_PARTS = 28, 1000
 
 
 def as_line(filling: Filling) -> Line:
@@ -49,16 +54,24 @@ class Sheet:
         self.notation = Notation(li=solution.notation == "li")
         self.blocks: list[Block] = []
         self.level = 1  # of the next step's heading
-        self._catalogue = Catalogue("working", solution.lang)
-        self.lang = self._catalogue.lang
-        terms = self._catalogue.template("li_terms").split() if self.notation.li else []
+        self.lang = resolve_language(solution.lang)
+        self._catalogues = [Catalogue(topic, self.lang) for topic in _TOPICS]
+        terms = self._template("li_terms").split() if self.notation.li else []
         self._terms = [term.split("=") for term in terms]
         self._said: set[str] = set()
+        self.numbered = True
         self._sections = 0
+        self.title = self.phrase(f"title_{self.by}")
+
+    def _template(self, key: str) -> str:
+        for catalogue in self._catalogues:
+            with suppress(KeyError):
+                return catalogue.template(key)
+        raise KeyError(key)
 
     def phrase(self, key: str, /, **fillings: Filling) -> Line:
         """A phrase of the catalogue, whose blanks may take formulas."""
-        template = self._catalogue.template(key)
+        template = self._template(key)
         for zhou, li in self._terms:
             template = template.replace(zhou, li)
         spans: list[Span] = []
@@ -74,7 +87,7 @@ class Sheet:
 
     def section(self, key: str, /, **fillings: Filling) -> None:
         number: Line = ()
-        if self.level == 1:
+        if self.numbered:
             self._sections += 1
             number = (f"{self._sections}. ",)
         self.blocks.append(Heading((*number, *self.phrase(key, **fillings)), self.level))
@@ -146,12 +159,18 @@ class Sheet:
         remark = self.phrase("left_out", count=items.left_out) if items.left_out else ()
         return ("{" + listed + "}", *remark)
 
-    def row_set(self, name: Math, rows: Excerpt[Row]) -> Line:
+    def row_set(self, name: Math | None, rows: Excerpt[Row]) -> Line:
         def text_of(row: Row) -> str:
-            weight = "" if row.weight == 1 else f" (×{self.count(row.weight).text})"
+            weight = "" if row.weight == 1 else f" (×{self._weight_text(row.weight)})"
             return value_text(row.name) + weight
 
-        return (name, " = ", *self.set_of(rows, text_of))
+        listed = self.set_of(rows, text_of)
+        return (name, " = ", *listed) if name else listed
+
+    def _weight_text(self, weight: float) -> str:
+        """A part of a row as the books write it: 7/15, not 0.467."""
+        decimal, ratio = self.count(weight), Fraction(weight).limit_denominator(_MOST_PARTS)
+        return str(ratio) if decimal.reading != weight and isclose(ratio, weight) else decimal.text
 
     def class_counts(self, group: Group) -> Line:
         counts: list[Filling] = [

@@ -88,6 +88,15 @@ def test_all_never_includes_an_identifier_or_the_target(raw):
     assert "user" in GainSelector(1, categorical=["user"]).fit(frame, y).get_feature_names_out()
 
 
+@pytest.mark.filterwarnings("ignore:skipped")
+@pytest.mark.parametrize("estimator", [MDLDiscretizer(), GainSelector(method="jmi")], ids=repr)
+def test_a_saved_model_holds_no_rows(raw, estimator):
+    frame, y = raw
+    saved = pickle.dumps(estimator.fit(frame, y))
+    assert b"u399" not in saved
+    assert frame["noise"].to_numpy()[7].tobytes() not in saved
+
+
 def test_gain_scores_in_select_k_best(raw):
     frame, y = raw
     X = frame[["noise", "age"]].fillna(0).to_numpy()

@@ -66,7 +66,8 @@ def bins(
             lambda name: _feature_bins(dataset, name, rule, event), dataset.features, "Binning"
         )
     gains, last = np.array([b.gain for b in found]), np.array([b.identifier for b in found])
-    return Binning([found[i] for i in best_first(gains, np.arange(len(found)), last)])
+    order = best_first(gains, np.arange(len(found)), last)
+    return Binning([found[i] for i in order], dataset.summary, rule, event)
 
 
 def _feature_bins(dataset: Dataset, name: str, rule: MdlRule, event: int | None) -> FeatureBins:

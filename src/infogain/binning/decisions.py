@@ -86,7 +86,7 @@ def mdl_decisions(column: NumericColumn, labels: Labels, rule: MdlRule) -> tuple
 def _decide(runs: Runs, rows: Array, settings: tuple[bool, float]) -> tuple[int, Decision]:
     counts, scratch = runs.workspace()
     n_left, choices, pays = judge.sized(10 * rows.size)(
-        rows, *runs.cells, *settings, counts, scratch
+        rows, *runs.cells, *settings, True, counts, scratch
     )
     whole = Part.of(counts[-1])
     if not n_left:

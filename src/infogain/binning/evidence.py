@@ -8,6 +8,7 @@ from infogain.arrays import Array
 from infogain.data.dataset import Summary
 from infogain.data.scales import scalar
 from infogain.errors import InputError, unknown_name
+from infogain.kernels.impurity import TIE
 
 # A bin that lacks a class would have an infinite weight, so its empty cell counts as this.
 EMPTY_CELL = 0.5
@@ -24,7 +25,7 @@ def event_class(summary: Summary, positive: Any) -> int | None:
         return None
     classes = [scalar(name) for name in summary.classes]
     if positive is None:
-        if np.isclose(*summary.totals, rtol=1e-12):
+        if np.ptp(summary.totals) <= TIE * summary.totals.sum():
             # The order of the rows must not flip every sign: 1 of 0 and 1, "yes" of "no" and "yes".
             return int(str(classes[1]) > str(classes[0]))
         return int(summary.totals.argmin())

@@ -1,7 +1,7 @@
 """The bins of a table's features, with their class counts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -147,17 +147,23 @@ class FeatureBins(_Shown):
         return {name: getattr(self, name) for name in names} | {"bins": bins}
 
     def _as_binning(self) -> "Binning":
-        return Binning([self])
+        return Binning([self], self.summary, self.rule, self.event)
 
 
 class Binning(_Shown):
     """Each feature's bins, by falling gain and identifiers last. Index it by name or by place."""
 
-    def __init__(self, features: Sequence[FeatureBins]) -> None:
+    def __init__(
+        self, features: Sequence[FeatureBins], summary: Summary, rule: MdlRule, event: int | None
+    ) -> None:
         self._features = list(features)
         self._by_name = {bins.feature: bins for bins in features}
-        first = features[0]
-        self.summary, self.rule, self.event = first.summary, first.rule, first.event
+        self.summary, self.rule, self.event = summary, rule, event
+
+    def without_rows(self) -> "Binning":
+        """What a saved model may hold: no training values, and no identifiers."""
+        features = [replace(bins, source=None) for bins in self if not bins.identifier]
+        return Binning(features, self.summary, self.rule, self.event)
 
     @property
     def features(self) -> list[str]:

@@ -7,9 +7,17 @@ Column c's rows are `order[starts[c]:starts[c + 1]]`. `marks[p]` says that a bin
 import math
 
 from infogain.arrays import Array
-from infogain.kernels.impurity import ENTROPY, TIE, entropy_of, remainder, weight_of
+from infogain.kernels.impurity import ENTROPY, TIE, branch_cost, entropy_of, remainder, weight_of
 from infogain.kernels.jit import Kernel, helper
-from infogain.kernels.sweep import Rule, best_cut, clear_counts, ends_value, row_weight, tally
+from infogain.kernels.sweep import (
+    Rule,
+    SweepScratch,
+    best_cut,
+    clear_counts,
+    ends_value,
+    row_weight,
+    tally,
+)
 
 # The rows of the `counts` in which an interval is cut.
 LEFT, RIGHT, WHOLE = range(3)
@@ -51,13 +59,14 @@ def count_stretches(
 @helper
 def _rows_left_of_best(
     rows: Array, keys: Array, labels: Array, weights: Array, criterion: int, min_side: float,
-    counts: Array, scratch: Array,
+    ceiling: float, counts: Array, scratch: Array,
 ) -> int:  # fmt: skip
-    """0 if there is no cut. `counts[WHOLE]` holds the rows' counts, and `counts[LEFT]` zeros."""
+    """0 if no cut costs less than `ceiling`. `counts[WHOLE]` holds the rows' counts."""
     whole = counts[WHOLE]
     rule = Rule(criterion, min_side, TIE * weight_of(whole), True)
+    clear_counts(counts[LEFT])
     _, last = best_cut(
-        rows, rows.size - 1, keys, labels, weights, counts[LEFT], whole, rule, math.inf, scratch
+        rows, rows.size - 1, keys, labels, weights, counts[LEFT], whole, rule, ceiling, scratch
     )
     return last + 1
 
@@ -67,13 +76,12 @@ def mark_best(
     order: Array, starts: Array, keys: Array, labels: Array, weights: Array, criterion: int,
     min_side: float, counts: Array, scratch: Array, marks: Array,
 ) -> None:  # fmt: skip
-    clear_counts(counts[LEFT])
     for column in range(starts.size - 1):
         rows = order[starts[column] : starts[column + 1]]
         clear_counts(counts[WHOLE])
         tally(rows, labels, weights, counts[WHOLE])
         n_left = _rows_left_of_best(
-            rows, keys, labels, weights, criterion, min_side, counts, scratch
+            rows, keys, labels, weights, criterion, min_side, math.inf, counts, scratch
         )
         if n_left:
             marks[starts[column] + n_left] = True
@@ -88,45 +96,65 @@ def classes_present(counts: Array) -> int:
 
 
 @helper
+def _naming(choices: float) -> float:
+    return math.log2(max(choices, 1.0))
+
+
+@helper
+def _least_delta(whole: Array) -> float:
+    """log₂(3ᵏ − 2) − k·H(S), in a form that many classes do not overflow."""
+    k = classes_present(whole)
+    return k * math.log2(3) + math.log2(1 - 2 / 3.0 ** min(k, 100)) - k * entropy_of(whole)
+
+
+@helper
 def mdl_terms(counts: Array, choices: float) -> tuple[float, float, float]:
     """A cut's gain, and the bits that name it and that describe its sides' classes.
 
     Fayyad and Irani (1993) accept it if n·gain exceeds the sum of those bits.
     """
     whole, left, right = counts[WHOLE], counts[LEFT], counts[RIGHT]
-    before, on_left, on_right = entropy_of(whole), entropy_of(left), entropy_of(right)
+    on_left, on_right = entropy_of(left), entropy_of(right)
     after = (weight_of(left) * on_left + weight_of(right) * on_right) / weight_of(whole)
-    k = classes_present(whole)
-    delta = k * math.log2(3) + math.log2(1 - 2 / 3.0 ** min(k, 100))  # log₂(3ᵏ − 2)
-    delta -= k * before - classes_present(left) * on_left - classes_present(right) * on_right
-    return before - after if before - after > TIE else 0.0, math.log2(max(choices, 1.0)), delta
+    gain = entropy_of(whole) - after
+    sides = classes_present(left) * on_left + classes_present(right) * on_right
+    return gain if gain > TIE else 0.0, _naming(choices), _least_delta(whole) + sides
+
+
+@helper
+def _count_candidates(rows: Array, keys: Array) -> int:
+    count = 0
+    for position in range(rows.size - 1):
+        count += int(keys[rows[position]] != keys[rows[position + 1]])
+    return count
 
 
 @helper
 def _judge(
     rows: Array, keys: Array, labels: Array, weights: Array, by_candidates: bool, min_side: float,
-    counts: Array, scratch: Array,
+    even_hopeless: bool, counts: Array, scratch: Array,
 ) -> tuple[int, float, bool]:  # fmt: skip
     """An interval's best cut: the rows left of it (0 if there is none), T, and whether it pays."""
     whole, left = counts[WHOLE], counts[LEFT]
     clear_counts(whole)
-    clear_counts(left)
     tally(rows, labels, weights, whole)
     weight = weight_of(whole)
     if classes_present(whole) < 2:
         return 0, 0.0, False
-    n_left = _rows_left_of_best(rows, keys, labels, weights, ENTROPY, min_side, counts, scratch)
+    choices = float(_count_candidates(rows, keys)) if by_candidates else weight - 1
+    ceiling = math.inf
+    if not even_hopeless:
+        # In noise, bounds rule out nearly every cut against this, and hardly any against the best.
+        saving = _naming(choices) + _least_delta(whole)
+        ceiling = branch_cost(whole, ENTROPY) - saving + 4 * TIE * weight
+    n_left = _rows_left_of_best(
+        rows, keys, labels, weights, ENTROPY, min_side, ceiling, counts, scratch
+    )
     if not n_left:
         return 0, 0.0, False
     tally(rows[:n_left], labels, weights, left)
     for k in range(whole.size):
         counts[RIGHT, k] = remainder(whole[k], left[k])
-    choices = weight - 1
-    if by_candidates:
-        n_candidates = 0
-        for position in range(rows.size - 1):
-            n_candidates += int(keys[rows[position]] != keys[rows[position + 1]])
-        choices = float(n_candidates)
     gain, naming, delta = mdl_terms(counts, choices)
     return n_left, choices, gain > 0.0 and weight * gain > naming + delta
 
@@ -137,15 +165,16 @@ judge = Kernel(_judge)
 @Kernel
 def mark_mdl(
     order: Array, starts: Array, keys: Array, labels: Array, weights: Array, by_candidates: bool,
-    min_side: float, once: bool, counts: Array, scratch: Array, marks: Array,
+    min_side: float, once: bool, counts: Array, scratch: SweepScratch, marks: Array,
 ) -> None:  # fmt: skip
     """Cut each run, and unless `once` its parts in turn, for as long as that pays."""
     for column in range(starts.size - 1):
         start, stop, end = starts[column], starts[column + 1], starts[column + 1]
         while start < end:
             n_left, _, pays = _judge(
-                order[start:stop], keys, labels, weights, by_candidates, min_side, counts, scratch
-            )
+                order[start:stop], keys, labels, weights, by_candidates, min_side, False,
+                counts, scratch,
+            )  # fmt: skip
             if pays:
                 stop = start + n_left
                 marks[stop] = True

@@ -6,7 +6,7 @@ from typing import Self
 from infogain.binning.mdl import MdlRule
 from infogain.binning.scores import score_binned, score_sparse_binned
 from infogain.data.dataset import Dataset, prepare
-from infogain.data.roles import Names, Request, find_name, is_name
+from infogain.data.roles import Names, Request, find_name
 from infogain.errors import InputError, check_choice
 from infogain.ranking.results import Ranking
 from infogain.selection.conditional import Given
@@ -30,8 +30,8 @@ class Scoring:
         check_choice("cuts", cuts, (BEST, MDL))
         if cuts == BEST and rule.min_bin is not None:
             raise InputError('min_bin= (--min-bin) needs cuts="mdl" (--cuts mdl)')
-        names = () if given is None else (given,) if is_name(given) else tuple(given)
-        return cls(missing, rule if cuts == MDL else None, names)
+        names = Request(features=given).features  # which also takes a lone name
+        return cls(missing, rule if cuts == MDL else None, tuple(names or ()))
 
     def rank(self, data: object, request: Request, by: str, threads: int | None) -> Ranking:
         if request.features is not None:

@@ -64,7 +64,7 @@ def bins_frame(binning: Binning) -> pl.DataFrame:
             one.rows, *one.counts.values(), one.woe, one.iv, bins.identifier,
         )
         for bins in binning
-        for one, label in zip(bins, _labels(bins, list(map(value_text, bins.cuts)), say), strict=True)
+        for one, label in zip(bins, bin_labels(bins, say, in_full=True), strict=True)
     ]  # fmt: skip
     frame = pl.DataFrame(rows, schema, orient="row")
     return frame.drop("woe", "iv") if binning.event is None else frame
@@ -74,7 +74,9 @@ def _if_float(cut: Any) -> float | None:
     return cut if isinstance(cut, float) else None
 
 
-def _labels(bins: FeatureBins, cuts: Sequence[str], say: Catalogue) -> list[str]:
+def bin_labels(bins: FeatureBins, say: Catalogue, *, in_full: bool) -> list[str]:
+    pairs = zip(bins.cuts, bins.neighbours, strict=True)
+    cuts = [threshold_text(cut, None if in_full else around) for cut, around in pairs]
     if bins.kind != NUMERIC:
         known = list(map(value_text, bins.categories))
     elif cuts:
@@ -105,7 +107,7 @@ def _title(bins: FeatureBins, say: Catalogue, digits: int) -> list[str]:
 
 
 def _grid(bins: FeatureBins, say: Catalogue, digits: int) -> Grid:
-    labels = _labels(bins, list(map(threshold_text, bins.cuts, bins.neighbours)), say)
+    labels = bin_labels(bins, say, in_full=False)
     header = [say("bin"), say("rows"), *map(value_text, bins.summary.classes[:_MOST_CLASSES])]
     if bins.event is not None:
         header += [say("rate"), "WoE", "IV", ""]

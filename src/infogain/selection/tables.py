@@ -94,7 +94,7 @@ class SparseTable:
         def list_bins(batch: slice) -> tuple[_ListedBins, Array]:
             runs = entries.runs(columns[batch])
             marks = bin_marks(runs, dataset.labels.totals, rule, by_value[batch])
-            return _ListedBins.of(runs, marks), runs.unknown.any(axis=1)
+            return _ListedBins.of(runs, marks), runs.unknown.sum(axis=1) > 0
 
         batches = entries.batches(columns)
         self._batches, holes = zip(*workers.map(list_bins, batches, "Binning"), strict=True)

@@ -32,7 +32,7 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # 
         threads: How many to use. By default one for each core.
 
     Attributes:
-        bins_: What `infogain.bins` returns, which prints as tables.
+        bins_: What `infogain.bins` returns, less the identifiers. It prints as tables.
         cuts_: Each column's cuts, ascending.
         identifiers_: The names of the columns that were skipped as identifiers; they become 0.
     """
@@ -63,12 +63,13 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # 
         self._names = list(dataset.table.header.names)
         # Every column that comes in goes out, even a copy of y.
         dataset = replace(dataset, roles=replace(dataset.roles, features=self._names))
-        self.bins_ = bins(
+        binning = bins(
             dataset, penalty=self.penalty, min_bin=self.min_bin, positive=self.positive,
             threads=self.threads,
         )  # fmt: skip
-        self.cuts_ = [self.bins_[name].cuts for name in self._names]
-        self.identifiers_ = [name for name in self._names if self.bins_[name].identifier]
+        self.bins_ = binning.without_rows()
+        self.cuts_ = [self.bins_[name].cuts if name in self.bins_ else [] for name in self._names]
+        self.identifiers_ = [name for name in self._names if name not in self.bins_]
         report_skipped(self.identifiers_)
         return self
 
@@ -78,9 +79,8 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # 
         out = np.zeros((len(self._names), table.n_rows), float if self.encode == WOE else np.int64)
 
         def encode(position: int) -> None:
-            own = self.bins_[self._names[position]]
-            if not own.identifier:
-                column = table.column(own.feature)
+            if (name := self._names[position]) in self.bins_:
+                own, column = self.bins_[name], table.column(name)
                 out[position] = own.woe_of(column) if self.encode == WOE else own.codes_of(column)
 
         with Workers(self.threads, out.size) as workers:

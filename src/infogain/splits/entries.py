@@ -67,9 +67,9 @@ class Entries:
             shares = np.split(labels.codes.argsort(kind="stable"), ends)
         else:
             shares = np.array_split(np.arange(matrix.shape[1]), 8 * workers.count)
-        arrays = map(read_only, (matrix.indptr, matrix.indices, matrix.data))
-        count = partial(count_small.sized(matrix.nnz), *arrays, by_row, labels.codes)
-        workers.map(partial(count, small, is_other), shares)
+        arrays = read_only(matrix.indptr), read_only(matrix.indices), read_only(matrix.data)
+        count = count_small.sized(matrix.nnz + max(matrix.shape))
+        workers.map(partial(count, *arrays, by_row, labels.codes, small, is_other), shares)
 
         others = is_other.nonzero()[0]
         rows, columns = matrix.indptr.searchsorted(others, side="right") - 1, matrix.indices[others]

@@ -3,6 +3,8 @@
 MAX_CLASSES = 10_000
 # Of a growing tree's nodes, their counts, or its rows as missing values repeat them.
 MAX_TREE_ARRAY_BYTES = 2**32
+# Of a categorical column in a table that is streamed or on a cluster.
+MAX_STREAMED_VALUES = 100_000
 
 # Files. Frames and arrays are already in memory, and have no such limits.
 MAX_COLUMNS = 100_000

@@ -53,13 +53,21 @@ class Dataset:
         column = self.table.column(name)
         if self.kept is not None:
             column = column.take(self.kept)
-        kind = self.roles.kind_of(name)
-        if kind == CATEGORICAL:
-            return column.as_categorical()
-        return as_numeric(column) if kind == NUMERIC else column
+        return of_kind(column, self.roles.kind_of(name))
 
     def is_identifier(self, column: Column) -> bool:
         return self.roles.may_be_identifier(column.name) and is_identifier(column, self.labels)
+
+
+def of_kind(column: Column, kind: str | None) -> Column:
+    if kind == CATEGORICAL:
+        return column.as_categorical()
+    return as_numeric(column) if kind == NUMERIC else column
+
+
+def check_features(roles: Roles, target: str) -> None:
+    if not roles.features:
+        raise InputError(f"there is no feature: {target!r} is the target, and no other is left")
 
 
 def prepare(data: Any, request: Request) -> Dataset:
@@ -74,10 +82,7 @@ def prepare(data: Any, request: Request) -> Dataset:
     weights = None
     if request.weights is not None:
         weights, roles = _role_column(table, roles, roles.weights, request.weights, "weights")
-    if not roles.features:
-        raise InputError(
-            f"there is no feature: {target.name!r} is the target, and no other is left"
-        )
+    check_features(roles, target.name)
     as_classes = roles.kind_of(target.name) == CATEGORICAL
     labels, summary, kept = label_rows(target, weights, as_classes=as_classes, for_table=True)
     return Dataset(table, roles, labels, replace(summary, notes=table.notes), kept)
@@ -95,20 +100,10 @@ def label_rows(
 ) -> tuple[Labels, Summary, Array | None]:
     """Drop the rows that have no label or weigh nothing, and code the classes of the rest."""
     classes = target.as_categorical()
-    counted = ~classes.is_missing()
-    unlabelled = len(counted) - np.count_nonzero(counted)
-    if unlabelled == len(counted):
-        raise InputError(f"{target.name} is empty: it has {len(counted)} rows, none with a label")
-    row_weights = UNWEIGHTED
-    if weights is not None:
-        row_weights = check_weights(weights)
-        counted &= row_weights > 0
-        if not counted.any():
-            raise InputError("weights are zero for every row that has a label")
-    kept = None if counted.all() else np.flatnonzero(counted)
+    kept, row_weights, unlabelled = counted_rows(classes, weights)
     if kept is not None:
         classes = classes.take(kept)
-        row_weights = row_weights if weights is None else row_weights[kept]
+    check_counted(target.name, len(target), unlabelled, len(classes))
     if weights is not None:
         row_weights = _as_counts(row_weights)
 
@@ -122,17 +117,38 @@ def label_rows(
         classes.categories,
         labels.totals,
         rows=len(labels),
-        unlabelled=int(unlabelled),
+        unlabelled=unlabelled,
         weighted=bool(row_weights.size),
         whole_weights=bool((row_weights == np.floor(row_weights)).all()),
     )
     return labels, summary, kept
 
 
+def counted_rows(target: Column, weights: Column | None) -> tuple[Array | None, Array, int]:
+    """The rows that count (None if all do), their weights, and how many have no label."""
+    counted = ~target.is_missing()
+    unlabelled = len(counted) - int(np.count_nonzero(counted))
+    row_weights = UNWEIGHTED
+    if weights is not None:
+        row_weights = check_weights(weights)
+        counted &= row_weights > 0
+    if counted.all():
+        return None, row_weights, unlabelled
+    kept = np.flatnonzero(counted)
+    return kept, row_weights if weights is None else row_weights[kept], unlabelled
+
+
+def check_counted(target: str, n_rows: int, unlabelled: int, n_counted: int) -> None:
+    if unlabelled == n_rows:
+        raise InputError(f"{target} is empty: it has {n_rows} rows, none with a label")
+    if not n_counted:
+        raise InputError("weights are zero for every row that has a label")
+
+
 def _as_counts(weights: Array) -> Array:
-    if weights.min() == weights.max() <= 1:
-        return UNWEIGHTED  # exactly, where scaling would round
-    scale = share_scale(float(weights.sum()), len(weights))
+    scale = share_scale(weights.min(), weights.max(), float(weights.sum()), len(weights))
+    if scale is None:
+        return UNWEIGHTED
     return weights * scale if scale > 1 else weights
 
 

@@ -1,5 +1,6 @@
 """The rows' classes and weights, and the rules for what may serve as either."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -34,6 +35,12 @@ class Labels:
         object.__setattr__(self, "codes", read_only(np.ascontiguousarray(self.codes, narrow)))
         object.__setattr__(self, "weights", read_only(np.ascontiguousarray(self.weights, float)))
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The rows of blocks that code their classes and weigh their rows alike."""
+        codes = np.concatenate([part.codes for part in parts])
+        return cls(codes, parts[0].n_classes, np.concatenate([part.weights for part in parts]))
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -61,6 +68,14 @@ class Labels:
         return counts
 
 
+class WeightError(InputError):
+    """Its arguments are the row's position, and what stands there."""
+
+    def __str__(self) -> str:
+        row, found = self.args
+        return f"weights must be finite and not negative, but row {row + 1} is {found}"
+
+
 def check_weights(column: Column) -> Array:
     """The weights as float64, if all are usable."""
     if not isinstance(column, NumericColumn) or column.scale.dtype.kind in "Mm":
@@ -70,13 +85,16 @@ def check_weights(column: Column) -> Array:
     if not usable.all():
         row = int(usable.argmin())
         found = "missing or NaN" if column.is_missing()[row] else f"{weights[row]:g}"
-        raise InputError(f"weights must be finite and not negative, but row {row + 1} is {found}")
+        raise WeightError(row, found)
     return weights
 
 
-def share_scale(total_weight: float, n_weighted_rows: int) -> float:
-    """The factor that turns weights into counts: those that average below 1 are shares."""
-    return max(n_weighted_rows / total_weight, 1.0)
+def share_scale(least: float, greatest: float, total: float, n_rows: int) -> float | None:
+    """The factor that turns positive weights into counts: those that average below 1 are shares.
+
+    None if every row then counts exactly once, where scaling would round.
+    """
+    return None if least == greatest <= 1 else max(n_rows / total, 1.0)
 
 
 def check_classes(target: CategoricalColumn, *, numeric: bool, weight: float | None) -> None:

@@ -73,7 +73,7 @@ class Content:
             if path is None:
                 self._stored: Path | bytes = sys.stdin.buffer.read()
             else:  # A pipe can be read only once.
-                self._stored = path if path.is_file() else path.read_bytes()
+                self._stored = path.absolute() if path.is_file() else path.read_bytes()
             with self._open_stored() as file:
                 self.packed = file.read(2) == b"\x1f\x8b"
                 self.size = file.seek(0, io.SEEK_END)
@@ -91,7 +91,7 @@ class Content:
         """The unpacked content, in a form that no library takes for a URL."""
         if self.packed:
             return b"".join(self._chunks(2**22))
-        return self._stored.absolute() if isinstance(self._stored, Path) else self._stored
+        return self._stored
 
     def text(self) -> str:
         return b"".join(self.lines(2**23)).decode()

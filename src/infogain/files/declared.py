@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
+from typing import Self
 from urllib.parse import unquote
 
 import polars as pl
@@ -81,6 +83,17 @@ class DeclaredTable:
         if unused or all(one in (pl.String, pl.Categorical, pl.Enum) for one in pair):
             return pl.String()
         raise InputError(f"column {name!r} is {dtype} here, but {so_far} in the files before")
+
+    def parts(self, size: int) -> Iterator[Self]:
+        """Stretches of rows of up to `size` bytes, each of which can be read by itself."""
+        for (content, rows), height in zip(self._files, self._heights, strict=True):
+            n_parts = min(height * row_bytes(self.schema) // size + 1, height)
+            for index in range(n_parts):
+                start, stop = height * index // n_parts, height * (index + 1) // n_parts
+                part = copy(self)
+                part._files = [(content, rows.slice(start, stop - start))]
+                part._heights = [stop - start]
+                yield part
 
     def blocks(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         for (content, rows), height in zip(self._files, self._heights, strict=True):

@@ -2,6 +2,8 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Self
 
 import polars as pl
 
@@ -53,6 +55,13 @@ class InferredTable:
         if len(of_columns) > 4:
             of_columns[4:] = [f"and {len(of_columns) - 4} more of the kind"]
         return ["; ".join(dict.fromkeys(notes)) for notes in (of_files, of_columns) if notes]
+
+    def parts(self, size: int) -> Iterator[Self]:
+        """The files, whatever their size: only reading from the top shows where rows start."""
+        for file, plain in zip(self._files, self._plain, strict=True):
+            part = copy(self)
+            part._files, part._plain = [file], [plain]
+            yield part
 
     def blocks(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         alike = itertools.groupby(self._kept or (), key=lambda cells: cells.dtypes)

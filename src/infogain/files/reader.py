@@ -1,7 +1,7 @@
 """Read a source as one typed table, whole or block by block."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -120,6 +120,10 @@ class BlockReader:
             if name not in self.schema:
                 raise unknown_name("column", name, self.schema)
         return self._table.blocks(self.schema.names() if columns is None else columns)
+
+    def parts(self, part_bytes: int) -> list[Callable[[Sequence[str]], Iterator[pl.DataFrame]]]:
+        """Functions like `blocks`, each for a stretch of the rows, to send to other processes."""
+        return [part.blocks for part in self._table.parts(part_bytes)]
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         return self.blocks()

@@ -65,14 +65,14 @@ class Gathered:
     keys: Array
     labels: Labels
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = np.concatenate([part.columns for part in parts])
+        keys = np.concatenate([part.keys for part in parts])
+        return cls(columns, keys, Labels.joined([part.labels for part in parts]))
+
     def __add__(self, other: Self) -> Self:
-        labels = Labels(
-            np.concatenate([self.labels.codes, other.labels.codes]),
-            self.labels.n_classes,
-            np.concatenate([self.labels.weights, other.labels.weights]),
-        )
-        columns = np.concatenate([self.columns, other.columns])
-        return type(self)(columns, np.concatenate([self.keys, other.keys]), labels)
+        return self.joined([self, other])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """From the blocks' summed counts to each column's exact best cut."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -44,7 +46,21 @@ class CutSearch:
         mark = mark_open.sized(10 * counts.counts.size)
         for criterion, is_open in self._open.items():
             mark(*self._tables, criterion, self._min_side, *self._scratch, is_open)
-        self.wanted: Array = np.logical_or.reduce(list(self._open.values())) & counts.mixed
+
+    @property
+    def is_open(self) -> Array:
+        """Whether a best cut might lie in or just after a bucket."""
+        return np.logical_or.reduce(list(self._open.values()))
+
+    @property
+    def wanted(self) -> Array:
+        return self.is_open & self.counts.mixed
+
+    def within(self, buckets: Array) -> Self:
+        """The search for the best cut in or just after one of the marked buckets."""
+        search = copy(self)
+        search._open = {criterion: marks & buckets for criterion, marks in self._open.items()}
+        return search
 
     def finish(self, gathered: Gathered) -> list[Cuts]:
         """The cuts under each criterion."""

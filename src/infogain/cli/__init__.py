@@ -1,6 +1,7 @@
 """The `infogain` command. Results go to standard output, notes and progress to standard error."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -8,6 +9,8 @@ from collections.abc import Sequence
 _COMMANDS = {
     "rank": "Rank a table's columns by what they tell about the class.",
     "explain": "Show how each score comes about, step by step.",
+    "tree": "Grow a decision tree.",
+    "predict": "Give each row of a table its class, by a saved tree.",
     "bin": "Cut numeric columns into entropy bins, with class counts, WoE and IV.",
     "examples": "List the textbook tables that come with infogain.",
 }
@@ -35,6 +38,9 @@ def _run(arguments: Sequence[str] | None) -> int:
     from infogain.errors import InputError, MissingExtraError
 
     use_utf8()
+    if sys.platform != "win32":
+        # Polars' own handler would let a read from standard input carry on after Ctrl-C.
+        signal.siginterrupt(signal.SIGINT, True)
     app = App(
         name="infogain",
         help="How much does each column of a table tell about its class, and where is it best cut?",

@@ -1,6 +1,8 @@
 """Numbers and dates as int64 keys that sort as they do, and thresholds between two keys."""
 
+import math
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -80,7 +82,16 @@ def _float_midpoints(lower: Array, upper: Array) -> Array:
         low_digits, high_digits = np.rint(lower * power), np.rint(upper * power)
         short = (low_digits / power == lower) & (high_digits / power == upper) & (places >= 0)
         middle = np.where(short, (low_digits + high_digits) / 2 / power, middle)
+    for i in np.flatnonzero(~short & ((places < 0) | (places > _EXACT_POWER_OF_TEN))):
+        middle[i] = _extreme_midpoint(float(lower[i]), float(upper[i]))
     # A finite threshold can be written in JSON and SQL.
     finite_lower = np.maximum(lower, np.finfo(np.float64).min)
     fallback = np.where(finite_lower < upper, finite_lower, lower)
     return np.where((finite_lower <= middle) & (middle < upper), middle, fallback) + 0.0
+
+
+def _extreme_midpoint(lower: float, upper: float) -> float:
+    """The decimal midpoint where no power of ten that a float holds exactly can scale to it."""
+    if math.isinf(lower) or math.isinf(upper):
+        return lower
+    return float((Decimal(repr(lower)) + Decimal(repr(upper))) / 2)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import infogain
+from infogain.cli.cluster import Scale
 from infogain.cli.options import (
     Columns,
     Digits,
@@ -38,6 +39,7 @@ def rank(
     threads: Threads = None,
     columns: Columns = Columns(),
     reading: Reading = Reading(),
+    scale: Scale = Scale(),
 ) -> None:
     """Rank a table's columns by what they tell about the class.
 
@@ -49,10 +51,10 @@ def rank(
         format: By default a table.
     """
     chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
-    with showing_progress():
+    with showing_progress(), scale.placed(source) as data:
         ranking = infogain.rank(
-            source, by=by, cuts=cuts, penalty=penalty, min_bin=min_bin, missing=missing,
-            given=split_names(given), threads=threads, **columns.keywords(),
+            data, by=by, cuts=cuts, penalty=penalty, min_bin=min_bin, missing=missing,
+            given=split_names(given), threads=threads, memory=scale.memory, **columns.keywords(),
         )  # fmt: skip
         text = render_ranking(ranking, chosen, lang=lang, digits=digits, top=top)
     note(*ranking.summary.notes)

@@ -1,7 +1,9 @@
 """The `grow` call."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,11 @@ from infogain.data.roles import Names, Request
 from infogain.data.tables import Header
 from infogain.errors import InputError, unknown_name
 from infogain.progress import announce
+from infogain.stream.memory import TO_GROW, Memory, Size
 from infogain.threads import Workers
 from infogain.tree import quinlan
-from infogain.tree.features import UNSEEN, Feature
+from infogain.tree.categories import UNSEEN
+from infogain.tree.features import Feature
 from infogain.tree.grower import grow_draft
 from infogain.tree.model import Tree
 from infogain.tree.pruning import History, prune_by_cost, prune_by_validation
@@ -41,6 +45,7 @@ def grow(
     numeric: Names = None,
     weights: Any = None,
     threads: int | None = None,
+    memory: Size = None,
 ) -> Tree:
     """Grow a decision tree. The data and the choice of columns are as for `rank`.
 
@@ -57,13 +62,24 @@ def grow(
         validation: A table with the target column, or a pair (data, labels).
         ccp_alpha: Above 0, prune by cost-complexity with this price for a leaf.
         confidence: Of C4.5's pruning; less prunes more.
+        memory: As for `rank`. Only id3 and cart can grow past the budget.
     """
-    dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
-    settings = Settings.resolve(
-        float(dataset.labels.totals.sum()), algorithm=algorithm, criterion=criterion, prune=prune,
+    request = Request(target, features, ignore, categorical, numeric, weights)
+    settle = partial(
+        Settings.resolve, algorithm=algorithm, criterion=criterion, prune=prune,
         validated=validation is not None, max_depth=max_depth, min_leaf=min_leaf,
         min_gain=min_gain, ccp_alpha=ccp_alpha, confidence=confidence,
     )  # fmt: skip
+    budget = Memory.of(memory)
+    if budget.streams(data, TO_GROW):
+        if settle(math.inf).algorithm != C45:
+            from infogain.tree.levels.growth import grow_stream
+
+            return pruned(grow_stream(data, request, settle, budget, threads), validation)
+        way_out = 'choose algorithm="cart" (--algorithm cart) or id3, which grow at any size'
+        data = budget.whole(data, TO_GROW, "c4.5", way_out)
+    dataset = prepare(data, request)
+    settings = settle(float(dataset.labels.totals.sum()))
     with Workers(threads, len(dataset.labels) * len(dataset.features)) as workers:
         columns, identifiers = usable_columns(dataset, settings, workers)
         tree = grow_columns(dataset, columns, settings, workers)

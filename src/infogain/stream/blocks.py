@@ -1,0 +1,134 @@
+"""Blocks of rows that can be mapped and summed. Sums go in row order, so they are repeatable."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from infogain.data.roles import Request
+from infogain.data.tables import Header, Table, as_source, to_table
+from infogain.errors import InputError
+from infogain.files import BlockReader, Source
+from infogain.progress import announce
+from infogain.stream.memory import Memory, OnCluster
+from infogain.threads import thread_count
+
+Prepared = TypeVar("Prepared")
+
+# More threads than this would only wait for the one that reads.
+_MOST_THREADS = 6
+
+
+def add(first: Any, second: Any) -> Any:
+    """The sum of two blocks' results. None is nothing, and plain tuples add place by place."""
+    if first is None or second is None:
+        return second if first is None else first
+    return tuple(map(add, first, second)) if type(first) is tuple else first + second
+
+
+def add_all(results: Iterable[Any]) -> Any:
+    return reduce(add, results, None)
+
+
+def changed() -> InputError:
+    return InputError(
+        "the data changed between two passes over it; it must give the same rows each time it is "
+        "read, so stop what writes to its files, or persist() a Dask frame that has random steps"
+    )
+
+
+@dataclass(frozen=True)
+class Pass(Generic[Prepared]):
+    """What is done to each block. It may be sent to other processes."""
+
+    columns: Sequence[str]
+    prepare: Callable[[Table], Prepared]
+    task: Callable[[Prepared], Any]
+    finish: Callable[[Any], Any] = lambda total: total  # runs wherever the sum is
+
+    def run(self, table: Table) -> tuple[int, Any]:
+        return table.n_rows, self.task(self.prepare(table))
+
+
+class Kept(NamedTuple):
+    """What it would take to hold on to the prepared blocks, with all their columns."""
+
+    columns: Sequence[str]
+    prepare: Callable[[Table], Any]
+    n_bytes: int
+
+
+class Blocks(ABC):
+    header: Header
+    notes: tuple[str, ...] = ()
+    n_rows: int | None = None  # known after the first pass at the latest
+    n_passes = 0
+
+    def total(self, work: Pass[Any], activity: str) -> Any:
+        """Make one pass."""
+        self.n_passes += 1
+        label = f"Pass {self.n_passes}, {activity}"
+
+        def report(n_rows: int) -> None:
+            announce(f"{label}: {n_rows:,} rows", n_rows / self.n_rows if self.n_rows else None)
+
+        report(0)
+        n_rows, result = self._total(work, report)
+        if self.n_rows not in (None, n_rows):
+            raise changed()
+        self.n_rows = n_rows
+        return result
+
+    def keep(self, kept: Kept) -> None:  # noqa: B027
+        """All further passes prepare their blocks alike, so these may be held if there is room."""
+
+    @abstractmethod
+    def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
+        """The number of rows and the finished sum. `report` takes the rows done so far."""
+
+
+class FileBlocks(Blocks):
+    """Files that this process reads, while its threads work on the blocks."""
+
+    def __init__(self, reader: BlockReader, threads: int | None) -> None:
+        self.header, self.notes = Header(reader.schema.names()), reader.notes
+        self.n_rows, self._reader = reader.rows, reader
+        self._threads = min(thread_count(threads), _MOST_THREADS)
+
+    def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
+        total = (0, None)
+        for result in self._results(work):
+            total = add(total, result)
+            report(total[0])
+        return total[0], work.finish(total[1])
+
+    def _results(self, work: Pass[Any]) -> Iterator[tuple[int, Any]]:
+        pending: deque[Future[tuple[int, Any]]] = deque()
+        with ThreadPoolExecutor(self._threads) as pool:
+            for frame in self._reader.blocks(work.columns):
+                pending.append(pool.submit(work.run, to_table(frame)))
+                if len(pending) > self._threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+
+def open_blocks(data: Any, request: Request, memory: Memory, threads: int | None) -> Blocks:
+    """`data` is a Dask frame, or names files."""
+    named = data.source if isinstance(data, OnCluster) else data
+    if (source := as_source(named)) is None:
+        from infogain.stream.cluster import FrameBlocks
+
+        return FrameBlocks(data, memory)
+    reader = BlockReader(request.inform(source), memory.block_bytes)
+    if isinstance(data, OnCluster):
+        from infogain.stream.cluster import SharedFileBlocks
+
+        blocks: Blocks = SharedFileBlocks(reader, memory)
+    else:
+        blocks = FileBlocks(reader, threads)
+    blocks.header = replace(blocks.header, any_case=isinstance(named, Source))
+    return blocks

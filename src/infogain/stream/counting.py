@@ -1,0 +1,103 @@
+"""The counting pass: each group's class counts in every bucket and category."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from infogain.arrays import Array, read_only
+from infogain.data.labels import Labels
+from infogain.splits.blocks import Block, BucketCounts
+from infogain.splits.categories import CategoryCounts
+from infogain.stream.blocks import changed
+from infogain.stream.findings import Categories
+from infogain.stream.rows import Groups, Passes, Placed
+
+
+@dataclass(frozen=True)
+class Buckets:
+    """Class counts in ordered buckets, and how many rows each holds, whatever they weigh."""
+
+    table: BucketCounts
+    weighted_rows: Array | None
+
+    @classmethod
+    def count(cls, keys: Array, buckets: Array, labels: Labels, n_groups: int, width: int) -> Self:
+        """For one column, whose buckets run on from one group to the next."""
+        size, shape = n_groups * width, (n_groups, width)
+        flat = Block(read_only(keys[None]), labels, buckets[None], size - 1).count()
+        table = BucketCounts(
+            flat.counts.reshape(*shape, -1), flat.least.reshape(shape), flat.greatest.reshape(shape)
+        )
+        weighted = labels.weights.size
+        return cls(table, np.bincount(buckets, minlength=size).reshape(shape) if weighted else None)
+
+    def __add__(self, other: Self) -> Self:
+        unweighted = self.weighted_rows is None and other.weighted_rows is None
+        return type(self)(self.table + other.table, None if unweighted else self.rows + other.rows)
+
+    @property
+    def rows(self) -> Array:
+        if self.weighted_rows is not None:
+            return self.weighted_rows
+        return np.einsum("gbk->gb", self.table.counts).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Counts:
+    groups: Groups
+    shift: int  # 2**shift of the table's buckets were counted as one
+    width: int  # buckets for each group, with that of the missing values
+    totals: Array  # [group, class]
+    buckets: dict[int, Buckets]  # by numeric feature; the first axis runs over the groups
+    categories: dict[int, list[CategoryCounts]]  # by categorical feature, then by group
+
+    @classmethod
+    def of(cls, passes: Passes, groups: Groups, activity: str) -> Self:
+        n_buckets = passes.buckets_for(groups.count, passes.n_buckets)
+        shift = (passes.n_buckets // n_buckets).bit_length() - 1
+        # Each group has a place for its missing values: the last bucket, or the first code.
+        widths = [
+            len(found.values) + 1 if isinstance(found, Categories) else n_buckets + 1
+            for found in passes.features
+        ]
+        task = partial(_count, set(passes.numeric), widths, groups.count, shift)
+        total = passes.total(task, groups, range(len(widths)), activity)
+        if total is None:
+            raise changed()
+        totals, *tables = total
+        categories = {
+            i: _by_group(tables[i], widths[i], groups.count, passes.n_classes)
+            for i in passes.categorical
+        }
+        buckets = {i: tables[i] for i in passes.numeric}
+        return cls(groups, shift, n_buckets + 1, totals, buckets, categories)
+
+
+def _count(
+    numeric: set[int], widths: list[int], n_groups: int, shift: int, placed: Placed
+) -> tuple[object, ...]:
+    def count(feature: int, width: int) -> Buckets | CategoryCounts:
+        cells = placed.cells(feature)
+        if feature in numeric:
+            buckets = placed.buckets(feature, shift, width)
+            return Buckets.count(cells, buckets, placed.labels, n_groups, width)
+        codes = placed.groups * np.int64(width) + cells + 1
+        return CategoryCounts.of(codes, n_groups * width, placed.labels)
+
+    totals = placed.labels.count(placed.groups, n_groups)[1:]
+    return totals, *(count(feature, width) for feature, width in enumerate(widths))
+
+
+def _by_group(
+    table: CategoryCounts, width: int, n_groups: int, n_classes: int
+) -> list[CategoryCounts]:
+    groups, cells = np.divmod(table.cells, width * n_classes)
+    bounds = groups.searchsorted(np.arange(1, n_groups))
+    tables = []
+    for own, counts in zip(np.split(cells, bounds), np.split(table.counts, bounds), strict=True):
+        n_unknown, unknown = own.searchsorted(n_classes), np.zeros(n_classes)
+        unknown[own[:n_unknown]] = counts[:n_unknown]
+        tables.append(CategoryCounts(own[n_unknown:] - n_classes, counts[n_unknown:], unknown))
+    return tables

@@ -1,0 +1,234 @@
+"""From bucket counts to exact cuts, in bounded memory.
+
+One pass gathers the values in the buckets that are still open. If those are too many, passes
+before it divide the open buckets into finer ones, of which the bounds close the most. A gain curve
+so flat that they close none is gathered in several passes, a stretch at a time.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from infogain.arrays import Array, read_only
+from infogain.data.labels import Labels
+from infogain.kernels.counting import MISSING_KEY
+from infogain.kernels.impurity import TIE, cut_cost
+from infogain.kernels.ranges import find_in_ranges
+from infogain.splits.blocks import BucketCounts, Gathered
+from infogain.splits.cuts import Cuts, CutSearch
+from infogain.stream.blocks import changed
+from infogain.stream.counting import Buckets, Counts
+from infogain.stream.rows import Passes, Placed
+
+_PARTS_PER_BUCKET, _LEAST_PARTS = 32, 1024
+
+
+@dataclass(frozen=True)
+class Sought:
+    """The search for the cut of one feature in one group."""
+
+    feature: int
+    group: int
+    table: BucketCounts  # of this one column
+    rows: Array  # this and the next two: for each bucket
+    origins: Array  # the bucket of the counting pass that it is part of
+    allowed: Array  # whether a cut there could matter
+    criteria: Sequence[int]
+    min_side: float
+    best: dict[int, Cuts] = field(default_factory=dict)  # so far, by criterion
+
+    @classmethod
+    def of(
+        cls, counts: Counts, feature: int, group: int, criteria: Sequence[int], min_side: float,
+        allowed: Array | None = None,
+    ) -> Self:  # fmt: skip
+        whole, own = counts.buckets[feature], slice(group, group + 1)
+        table = whole.table
+        table = BucketCounts(table.counts[own], table.least[own], table.greatest[own])
+        rows = Buckets(table, None if whole.weighted_rows is None else whole.rows[own]).rows[0]
+        allowed = np.ones(len(rows), np.bool_) if allowed is None else allowed
+        return cls(feature, group, table, rows, np.arange(len(rows)), allowed, criteria, min_side)
+
+    @cached_property
+    def search(self) -> CutSearch:
+        return CutSearch(self.table, self.criteria, self.min_side).within(self.allowed)
+
+    @cached_property
+    def wanted(self) -> Array:
+        return np.flatnonzero(self.search.wanted[0])
+
+    def divided(self, n_parts: Array, parts: Buckets, own: slice) -> Self:
+        """With each wanted bucket replaced by so many of the parts."""
+        is_open = self.search.is_open[0]
+        # Of a closed stretch only the sum matters. The missing values stay apart, at the end.
+        begins = is_open | np.append(True, is_open[:-1])
+        begins[-1] = True
+        starts = np.flatnonzero(begins)
+        repeats = np.ones(len(starts), np.intp)
+        repeats[starts.searchsorted(self.wanted)] = n_parts
+        is_part = np.isin(starts, self.wanted).repeat(repeats)
+
+        def spliced(join: np.ufunc, old: Array, new: Array) -> Array:
+            both = join.reduceat(old[0], starts).repeat(repeats, axis=0)
+            both[is_part] = new[0, own]
+            return both[None]
+
+        table = BucketCounts(
+            spliced(np.add, self.table.counts, parts.table.counts),
+            spliced(np.minimum, self.table.least, parts.table.least),
+            spliced(np.maximum, self.table.greatest, parts.table.greatest),
+        )
+        rows = spliced(np.add, self.rows[None], parts.rows)[0]
+        origins, allowed = self.origins[starts].repeat(repeats), is_open[starts].repeat(repeats)
+        return replace(self, table=table, rows=rows, origins=origins, allowed=allowed)
+
+    def look(self, first: int, stop: int, keys: Array, labels: Labels) -> None:
+        """Try the cuts around `wanted[first:stop]`, given their values. Call in ascending order."""
+        bounds = np.concatenate([[0], self.wanted[1:], [len(self.rows)]])
+        stretch = np.zeros(len(self.rows), np.bool_)
+        stretch[bounds[first] : bounds[max(stop, 1)]] = True
+        gathered = Gathered(np.zeros(len(keys), np.intp), keys, labels)
+        found = self.search.within(stretch).finish(gathered)
+        for criterion, cuts in zip(self.criteria, found, strict=True):
+            best = self.best.setdefault(criterion, cuts)
+            if _cost(cuts, criterion) < _cost(best, criterion) - TIE * cuts.sides.sum():
+                self.best[criterion] = cuts
+
+
+def _cost(cuts: Cuts, criterion: int) -> float:
+    if cuts.neighbours[0, 1] == MISSING_KEY:
+        return math.inf
+    return cut_cost(cuts.sides[0, 0], cuts.sides[0].sum(axis=0), criterion)
+
+
+def find_cuts(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[dict[int, Cuts]]:
+    """Each search's cut by criterion. They must come in order of feature, then of group."""
+    most, before = passes.memory.gathered_cells, math.inf
+    while sought:
+        wanted = _Wanted.of(counts, sought)
+        n_rows, largest = wanted.rows.sum(), wanted.rows.max(initial=0)
+        if largest <= most and not most < n_rows <= before / 2:
+            _gather(passes, counts, sought, wanted)
+            break
+        sought, before = _divide(passes, counts, sought, wanted), n_rows
+    return [one.best for one in sought]
+
+
+class _Ranges(NamedTuple):
+    """Stretches of keys in order of feature, group and key. This is what the workers are sent."""
+
+    features: Array
+    buckets: Array  # of the counting pass, running on from one group to the next
+    lows: Array
+    highs: Array
+
+    def take(self, chosen: Array | slice) -> "_Ranges":
+        return _Ranges(*(array[chosen] for array in self))
+
+
+class _Wanted(NamedTuple):
+    """The wanted buckets of all searches."""
+
+    ranges: _Ranges
+    rows: Array
+    starts: Array  # those of search i are starts[i]:starts[i + 1]
+
+    @classmethod
+    def of(cls, counts: Counts, sought: Sequence[Sought]) -> Self:
+        def describe(one: Sought) -> tuple[Array, ...]:
+            at, table = one.wanted, one.table
+            buckets = one.group * counts.width + one.origins[at]
+            features = np.full(len(at), one.feature)
+            return features, buckets, table.least[0, at], table.greatest[0, at], one.rows[at]
+
+        *ranges, rows = map(np.concatenate, zip(*map(describe, sought), strict=True))
+        return cls(_Ranges(*ranges), rows, np.cumsum([0, *(len(one.wanted) for one in sought)]))
+
+
+class _Finder:
+    """Finds the cells of a block that lie in some ranges."""
+
+    def __init__(self, counts: Counts, ranges: _Ranges) -> None:
+        self._ranges, self._shift, self._width = ranges, counts.shift, counts.width
+        self._n_buckets = counts.groups.count * counts.width
+        self.features: list[int] = np.unique(ranges.features).tolist()
+
+    def gather(self, placed: Placed) -> list[Gathered]:
+        """Each cell has its range in the place of its column."""
+        ranges, found = self._ranges, []
+        places, owners = np.empty((2, len(placed.labels)), np.intp)
+        for feature in self.features:
+            first, stop = ranges.features.searchsorted([feature, feature + 1])
+            starts = first + ranges.buckets[first:stop].searchsorted(np.arange(self._n_buckets + 1))
+            keys, buckets = placed.cells(feature), placed.buckets(feature, self._shift, self._width)
+            inputs = map(read_only, (keys, buckets, starts, ranges.lows, ranges.highs))
+            n_found = find_in_ranges.sized(2 * keys.size)(*inputs, places, owners)  # type: ignore[call-arg]
+            at = places[:n_found]
+            found.append(Gathered(owners[:n_found].copy(), keys[at], placed.labels.take(at)))
+        return [Gathered.joined(found)]
+
+    def count(self, placed: Placed) -> Buckets:
+        (cells,), n_ranges = self.gather(placed), len(self._ranges.lows)
+        return Buckets.count(cells.keys, cells.columns.astype(np.uint32), cells.labels, 1, n_ranges)
+
+
+def _divide(
+    passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _Wanted
+) -> list[Sought]:
+    """One pass that counts equal parts of the wanted buckets, and more parts of the fuller ones."""
+    rows, memory = wanted.rows, passes.memory
+    room = memory.counted_cells // (passes.n_classes + 3) // 2
+    in_all = min(max(_PARTS_PER_BUCKET * len(rows), _LEAST_PARTS), room)
+    n_parts = np.ceil(rows / rows.sum() * in_all).astype(np.intp)
+    n_parts[rows > memory.gathered_cells] += _PARTS_PER_BUCKET
+    # Unsigned, as two keys may lie further apart than int64 reaches.
+    lows, highs = wanted.ranges.lows.view(np.uint64), wanted.ranges.highs.view(np.uint64)
+    widths = (highs - lows) // np.maximum(n_parts, 2).astype(np.uint64) + np.uint64(1)
+    n_parts = ((highs - lows) // widths).astype(np.intp) + 1
+    owners, starts = np.arange(len(rows)).repeat(n_parts), np.append(0, n_parts.cumsum())
+    steps = (np.arange(len(owners)) - starts[owners]).astype(np.uint64)
+    part_lows = (lows[owners] + steps * widths[owners]).view(np.int64)
+    # A cell belongs to the last range that starts at or below it, so the parts share their end.
+    finder = _Finder(counts, wanted.ranges.take(owners)._replace(lows=part_lows))
+    parts: Buckets = passes.total(finder.count, counts.groups, finder.features, "narrowing")
+    if parts is None or parts.rows.sum() != rows.sum():
+        raise changed()
+    parts = replace(parts, weighted_rows=parts.rows)
+    return [
+        one.divided(n_parts[first:stop], parts, slice(starts[first], starts[stop]))
+        for one, first, stop in zip(sought, wanted.starts, wanted.starts[1:], strict=False)
+    ]
+
+
+def _gather(passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _Wanted) -> None:
+    for one in sought:
+        if not one.wanted.size:
+            one.look(0, 0, np.empty(0, np.int64), Labels(np.empty(0), passes.n_classes))
+    for batch in batches(wanted.rows, passes.memory.gathered_cells):
+        finder = _Finder(counts, wanted.ranges.take(batch))
+        parts = passes.total(finder.gather, counts.groups, finder.features, "refining")
+        if sum(len(part.keys) for part in parts or ()) != wanted.rows[batch].sum():
+            raise changed()
+        cells = Gathered.joined(parts)
+        del parts
+        starts = wanted.starts.clip(batch.start, batch.stop)
+        searches = np.arange(len(sought), dtype=np.min_scalar_type(len(sought)))
+        owners = searches.repeat(np.diff(starts))[cells.columns]
+        order = owners.argsort(kind="stable")
+        by_search = np.split(order, owners[order].searchsorted(searches[1:]))
+        for i in np.flatnonzero(np.diff(starts)):
+            first, stop = starts[i : i + 2] - wanted.starts[i]
+            sought[i].look(first, stop, cells.keys[by_search[i]], cells.labels.take(by_search[i]))
+
+
+def batches(sizes: Array, most: float) -> Iterator[slice]:
+    """Runs of items whose sizes add up to no more than `most`, or that are one item."""
+    sums, start = np.append(0, sizes.cumsum()), 0
+    while start < len(sizes):
+        stop = max(int(sums.searchsorted(sums[start] + most, side="right")) - 1, start + 1)
+        yield slice(start, stop)
+        start = stop

@@ -1,0 +1,1 @@
+"""Growing a tree over blocks of rows, a level at a time."""

@@ -18,7 +18,7 @@ PRUNINGS = (None, PESSIMISTIC, COST_COMPLEXITY, PRE, POST)
 EXERCISE_ROWS = 50
 # Missing values multiply a table's rows into fragments. Past this many rows, sorting out nodes
 # that weigh less than one row would take millions of leaves.
-FRAGMENT_ROWS = 500
+FRAGMENT_ROWS = 200
 _OWN_CRITERION = {ID3: "gain", C45: "gain_ratio", CART: "gini"}
 _NO_DEPTH_LIMIT = 2**31
 

@@ -77,6 +77,7 @@ def gain_curve(
     """The gain at every midpoint between neighbouring values."""
     column, coded, summary = pair_up(feature, labels, weights)
     name = str(getattr(feature, "name", None) or column.name)
+    summary = replace(summary, target=str(getattr(labels, "name", None) or summary.target))
     return curve_of(replace(as_numeric(column), name=name), coded, summary, missing, base)
 
 

@@ -62,7 +62,7 @@ class _Shown:
     def plot(
         self, top: int | None = None, *, lang: str | None = None, digits: int = 3
     ) -> "Picture":
-        """The cuts and classes of the best features, by default six."""
+        """The best features that were cut, by default six; if none was, the best of any kind."""
         from infogain.plots.bins import plot_bins
 
         return plot_bins(list(self._as_binning()), top, lang, digits)

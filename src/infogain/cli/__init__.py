@@ -12,6 +12,7 @@ _COMMANDS = {
     "tree": "Grow a decision tree.",
     "predict": "Give each row of a table its class, by a saved tree.",
     "bin": "Cut numeric columns into entropy bins, with class counts, WoE and IV.",
+    "report": "Write one web page with the ranking, the leading features and the tree.",
     "examples": "List the textbook tables that come with infogain.",
 }
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141

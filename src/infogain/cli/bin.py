@@ -8,6 +8,8 @@ import infogain
 from infogain.cli.options import Columns, Digits, File, Lang, MinBin, Output, Penalty, Threads
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
+from infogain.files import source_paths
+from infogain.files.writing import PICTURE_FORMATS
 from infogain.render.ranking import FORMATS
 
 
@@ -30,14 +32,17 @@ def bin(
 
     Args:
         positive: Of two classes, the event for the weight of evidence. By default the rarer.
-        format: By default a table.
+        format: By default a table. -o NAME.svg, .png or .pdf draws the cuts.
     """
-    chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
+    chosen = pick_format(format, output, (*FORMATS, *PICTURE_FORMATS))
+    source = reading.source(file, lang)
     with showing_progress():
         binning = infogain.bins(
             source, penalty=penalty, min_bin=min_bin, positive=positive, threads=threads,
             **columns.keywords(),
         )  # fmt: skip
-        text = binning.render(chosen, lang=lang, digits=digits)
     note(*binning.summary.notes)
-    emit(text, output, source)
+    if output and chosen in PICTURE_FORMATS:
+        binning.plot(lang=lang, digits=digits).save(output, inputs=source_paths(source))
+    else:
+        emit(binning.render(chosen, lang=lang, digits=digits), output, source)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import infogain
+from infogain.binning.mdl import MdlRule
 from infogain.cli.options import (
     Columns,
     Digits,
@@ -19,6 +20,11 @@ from infogain.cli.options import (
 )
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
+from infogain.data.dataset import prepare
+from infogain.data.roles import Request
+from infogain.errors import InputError
+from infogain.files import source_paths
+from infogain.files.writing import PICTURE_FORMATS
 from infogain.render.solutions import FORMATS, save_solution
 from infogain.solution import Solution
 
@@ -57,11 +63,26 @@ def explain(
         by: The score to work out.
         cuts: Cut a numeric column once, or into entropy bins by the MDL rule.
         hide_rows: Leave out row numbers and sorted values.
-        format: By default text.
+        format: By default text. With --feature, -o NAME.svg, .png or .pdf draws its gain curve.
         standalone: A whole LaTeX or HTML document, or a part for your own. By default whole,
             except for LaTeX on standard output.
     """
-    chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
+    chosen = pick_format(format, output, (*FORMATS, *PICTURE_FORMATS))
+    source = reading.source(file, lang)
+    if output and chosen in PICTURE_FORMATS:
+        if feature is None or threshold is not None or by != "gain":
+            raise InputError(
+                "a picture shows one column's gains: give --feature, and no --threshold or --by"
+            )
+        from infogain.plots.features import plot_feature
+
+        with showing_progress():
+            dataset = prepare(source, Request(**columns.keywords()))
+            rule = MdlRule(penalty, min_bin) if cuts == "mdl" else None
+            picture = plot_feature(dataset, feature, rule, missing, lang, digits)
+        note(*dataset.summary.notes)
+        picture.save(output, inputs=source_paths(source))
+        return
     with showing_progress():
         solution = infogain.explain(
             source, feature=feature, threshold=threshold, by=by, cuts=cuts, penalty=penalty,

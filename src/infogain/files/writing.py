@@ -13,7 +13,7 @@ import polars as pl
 from infogain.errors import InputError
 
 AnyPath = str | os.PathLike[str]
-PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
+PICTURE_FORMATS = ("svg", "png", "pdf")
 
 _FORMULA_START = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
 _NUMBER_OR_SIGN = r"^[+-](?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?%?)?$"

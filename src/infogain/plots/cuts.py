@@ -13,13 +13,13 @@ from matplotlib.gridspec import SubplotSpec
 from infogain.arrays import Array
 from infogain.data.dataset import Summary
 from infogain.errors import InputError
-from infogain.plots.lettering import name_text, text_width
+from infogain.plots.lettering import name_text, rows_text, text_width
 from infogain.plots.picture import Picture
 from infogain.plots.spans import Span, positions
 from infogain.plots.style import FAINT, INK, MUTED, WIDTH, ClassGroups, frame
 from infogain.render.catalogue import Catalogue
 from infogain.render.summaries import summary_line
-from infogain.render.values import check_digits, count_text, fixed, threshold_text
+from infogain.render.values import check_digits, fixed, threshold_text
 from infogain.splits.candidates import Candidates
 from infogain.thresholds import GainCurve
 from infogain.tree.settings import EXERCISE_ROWS
@@ -71,14 +71,15 @@ class CutChart:
         """Returns the upper axes."""
         grid = cell.subgridspec(2, 1, height_ratios=self.heights)
         curve, lanes = grid.subplots(sharex=True)  # type: ignore[misc]
-        self.span.fit(lanes.xaxis, name_text(self.feature), self.say, ticks=int(width // 75))
+        names_width = max(text_width(name, 9) for name in self.groups.names)
+        length = width - max(names_width, 45) - (90 if with_counts else 20)
+        self.span.fit(lanes.xaxis, name_text(self.feature), self.say, length)
         self._draw_curve(curve)
         self._draw_lanes(lanes)
         for axes in (curve, lanes):
             for place in self.places(self.cuts):
                 axes.axvline(place, color=INK, lw=0.9, dashes=(4, 2.5), zorder=2.5)
-        names_width = max(text_width(name, 9) for name in self.groups.names)
-        self._label_cuts(curve, width - max(names_width, 45) - 90)
+        self._label_cuts(curve, length)
         if with_counts and len(self.cuts) == 1:
             self._write_sides(lanes)
         return curve
@@ -148,7 +149,7 @@ class CutChart:
         right = 0.0
         sides = self.groups.pooled(self.candidates.sides(self.cuts)[0])
         for sign, counts in zip("≤>", sides, strict=True):
-            cells = [count_text(count) for count in counts]
+            cells = [rows_text(count) for count in counts]
             right += max(text_width(cell, 9) for cell in cells) + 12
             for lane, cell in [(-0.5, sign), *enumerate(cells)]:
                 axes.annotate(
@@ -229,7 +230,7 @@ def plot_curve(curve: GainCurve, lang: str | None, digits: int) -> Picture:
     )  # fmt: skip
     key = say("candidates", count=len(curve)) + lanes_key(curve.summary, say)
     if unknown := curve.candidates.unknown.sum():
-        key += say("unknown_rows", count=count_text(unknown))
+        key += say("unknown_rows", count=rows_text(unknown))
 
     def draw(figure: Figure) -> None:
         frame(figure, WIDTH, chart.height, title, [key, summary_line(curve.summary, say.lang)])

@@ -7,13 +7,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from rich.cells import cell_len, set_cell_size
 
-from infogain.render.values import printable, value_text
+from infogain.render.values import count_text, printable, value_text
 
 _LONGEST_NAME = 30
 # A word, or one Chinese character, with the punctuation that must not begin a line.
-_UNBROKEN = re.compile(
-    r"[（“]?(?:[\u2e80-\u9fff]|[^\s\u2e80-\u9fff（“]{1,32}|\S)[，。、：；）”]*\s*"
-)
+_UNBROKEN = re.compile(r"[（“]?(?:[^\s\u2e80-\u9fff（“]{1,32}|\S)[，。、：；）”]*\s*")
 
 
 def name_text(name: Any, cells: int = _LONGEST_NAME) -> str:
@@ -23,6 +21,11 @@ def name_text(name: Any, cells: int = _LONGEST_NAME) -> str:
         return text
     tail = set_cell_size(text[::-1], cells // 3)[::-1].lstrip()
     return set_cell_size(text, cells - cells // 3 - 1).rstrip() + "…" + tail
+
+
+def rows_text(count: float) -> str:
+    """A count, with decimals only while they matter."""
+    return count_text(count) if count < 100 else f"{round(count):,}"
 
 
 def text_width(text: str, size: float, weight: str = "normal") -> float:

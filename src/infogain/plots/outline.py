@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from infogain.errors import InputError
+from infogain.plots.lettering import rows_text
 from infogain.render.catalogue import Catalogue
-from infogain.render.values import count_text, percent
+from infogain.render.values import percent
 from infogain.tree.branches import Branch, branches, root
 from infogain.tree.model import Tree
 
@@ -33,7 +34,7 @@ class Shown:
     def size_text(self, say: Catalogue) -> str:
         """Its rows and, at a leaf, the share of them that is of the leaf's class."""
         weight = self.branch.weight
-        count = count_text(weight, 2 if weight < 100 else 0)
+        count = rows_text(weight)
         rows = say("one_row") if count == "1" else say("rows", count=count)
         if self.is_leaf and weight:
             return f"{rows} · {percent(self.branch.correct / weight).replace('.0%', '%')}"

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from infogain.errors import InputError
-from infogain.files.writing import PICTURE_SUFFIXES, atomic_output
+from infogain.files.writing import PICTURE_FORMATS, atomic_output
 from infogain.plots import fonts
 from infogain.plots.style import STYLE
 
@@ -39,10 +39,10 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str], *, inputs: Iterable[Path] = ()) -> None:
         """Write the picture as .svg, .png or .pdf, but never over one of the `inputs`."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in PICTURE_SUFFIXES:
-            raise InputError(f"cannot tell the format of {path}; use {', '.join(PICTURE_SUFFIXES)}")
-        content = self._encoded(suffix[1:], _DPI)
+        format = Path(path).suffix.lower()[1:]
+        if format not in PICTURE_FORMATS:
+            raise InputError(f"cannot tell the format of {path}; use .svg, .png or .pdf")
+        content = self._encoded(format, _DPI)
         with atomic_output(path, inputs=inputs) as draft:
             draft.write_bytes(content)
 

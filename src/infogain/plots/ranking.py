@@ -52,7 +52,7 @@ def _draw_bars(axes: Axes, scores: Sequence[FeatureScore], measure: str, terms: 
     chances = {row: s.chance for row, s in real.items() if measure == "gain" and s.chance}
     axes.plot(
         list(chances.values()), list(chances), "D", ms=4.5, mfc=INK, mec="white", mew=0.7,
-        clip_on=False, zorder=3,
+        clip_on=False, in_layout=False, zorder=3,
     )  # fmt: skip
     for row in set(range(len(scores))) - set(real):
         axes.annotate(

@@ -28,6 +28,7 @@ from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 
 _HEIGHT, _MOST_POINTS = 370, 1500
+_LENGTHS = (350, 290)  # the least that the two axes get
 # Cells along a side. With other features in the tree, each cell follows many branches.
 _MOST_CELLS, _MOST_BLENDED_CELLS = 600, 120
 _MOST_LABELLED, _MOST_VECTOR_CELLS = 6, 2500
@@ -108,7 +109,7 @@ def plot_regions(
         point_groups = groups.of_class[codes[known[drawn]]]
         handles = _draw_points(axes, across.places[drawn], up.places[drawn], point_groups, groups)
         for side, axis in ((across, axes.xaxis), (up, axes.yaxis)):
-            side.span.fit(axis, name_text(side.name), say)
+            side.span.fit(axis, name_text(side.name), say, _LENGTHS[axis is axes.yaxis])
             _label_cuts(axes, axis, side)
         title = say("regions", target=name_text(tree.target))
         frame(figure, WIDTH, _HEIGHT, title, [key, *heading(tree, say.lang)], groups, handles)
@@ -189,7 +190,8 @@ def _label_cuts(axes: Axes, axis: Axis, side: _Side) -> None:
     ticks, free_from = {}, -np.inf
     for cut, place, share in zip(side.cuts, places, side.span.shares(places), strict=True):
         text = name_text(cut)
-        half, at = (text_width(text, 9) / 2 + 2, share * 350) if is_across else (6, share * 290)
+        half = text_width(text, 9) / 2 + 2 if is_across else 6
+        at = share * _LENGTHS[not is_across]
         if at - half >= free_from:
             ticks[place], free_from = text, at + half
     opposite = axes.secondary_xaxis("top") if is_across else axes.secondary_yaxis("right")

@@ -11,10 +11,9 @@ from matplotlib.ticker import PercentFormatter
 
 from infogain.arrays import Array
 from infogain.data.dataset import Summary
-from infogain.plots.lettering import name_text
+from infogain.plots.lettering import name_text, rows_text
 from infogain.plots.style import INK, MUTED, ClassGroups, ink_on
 from infogain.render.catalogue import Catalogue
-from infogain.render.values import count_text
 
 _MOST_BARS, _ROW, _AXIS_HEIGHT = 12, 22, 48
 _DIGIT_SHARE = 0.028  # of a bar's length, that one digit needs
@@ -59,7 +58,7 @@ class ShareChart:
             bars = axes.barh(
                 rows[filled], own[filled], 0.72, lefts[filled], color=colour, ec="white", lw=0.6
             )
-            texts = map(count_text, self.counts[filled, group])
+            texts = map(rows_text, self.counts[filled, group])
             fitting = [
                 text * bool(share > _DIGIT_SHARE * (len(text) + 0.5) * 400 / width)
                 for text, share in zip(texts, own[filled], strict=True)
@@ -70,7 +69,7 @@ class ShareChart:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.set_yticks(rows, self.names, color=INK)
         totals = axes.secondary_yaxis("right")
-        totals.set_yticks(rows, [count_text(size) for size in sizes], color=MUTED)
+        totals.set_yticks(rows, [rows_text(size) for size in sizes], color=MUTED)
         for side in (axes, totals):
             side.tick_params(length=0, pad=5)
             side.spines[:].set_visible(False)

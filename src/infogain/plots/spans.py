@@ -54,16 +54,20 @@ class Span:
         kind = "i" if all_whole(values) else values.dtype.kind
         return cls(float(low - room), float(high + room), kind, int(hidden))
 
-    def fit(self, axis: Axis, name: str, say: Catalogue, ticks: int = 6) -> None:
-        """Give an axis these limits, ticks of the right kind, and a label."""
+    def fit(self, axis: Axis, name: str, say: Catalogue, length: float) -> None:
+        """Give an axis of about this `length` these limits, ticks of the right kind, and a label."""
         axis.axes.set(**{f"{axis.axis_name}lim": (self.low, self.high)})  # type: ignore[attr-defined]
         if self.kind == "M":
-            locator = dates.AutoDateLocator(minticks=3, maxticks=ticks + 1)  # type: ignore[no-untyped-call]
+            locator = dates.AutoDateLocator(minticks=3, maxticks=max(int(length // 45), 6))  # type: ignore[no-untyped-call]
             axis.set_major_locator(locator)
             axis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
         else:
+            # Room for the digits before the point, and for those that the ticks differ in.
+            whole = np.clip(np.log10(max(abs(self.low), abs(self.high), 1)), 0, 7)
+            decimals = np.clip(1 - np.log10(self.high - self.low), 0, 5)
+            ticks = int(np.clip(length // (22 + 6 * (whole + decimals)), 2, 8))
             steps = [1, 2, 5, 10]
-            axis.set_major_locator(MaxNLocator(ticks + 1, steps=steps, integer=self.kind == "i"))
+            axis.set_major_locator(MaxNLocator(ticks, steps=steps, integer=self.kind == "i"))
         label = say("in_days", name=name) if self.kind == "m" else name
         axis.set_label_text(label + say("hidden", count=self.hidden) * bool(self.hidden))
 

@@ -1,7 +1,7 @@
 """A tree as boxes and lines. Graphviz gets only the sizes of the boxes, and no text."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -33,7 +33,7 @@ from infogain.render.trees.wording import edge_text, heading
 from infogain.tree.model import Tree
 
 _MOST_ENDS, _MOST_BRANCHES = 24, 16
-_WIDEST_UPRIGHT = 820  # a wider tree grows from left to right
+_WIDEST = 880  # a wider tree grows from left to right, and then loses levels
 _BOX_HEIGHT, _LEAST_BOX_WIDTH, _PADDING, _BAR = 42, 54, 8, 4.5
 _NAME_SIZE, _EDGE_SIZE, _EDGE_LINE, _EDGE_WIDTH, _EDGE_CELLS = 10.5, 9.5, 12, 130, 64
 _LEVEL_GAP, _NODE_GAP, _STUB = 24, 9, 7
@@ -78,20 +78,14 @@ def plot_tree(tree: Tree, depth: int | None, lang: str | None, *, framed: bool =
     if depth is not None:
         check_whole("depth", depth, least=0)
     say = Catalogue("pictures", lang)
-    levels = top_levels(tree, depth, _MOST_ENDS, _MOST_BRANCHES)
     groups = ClassGroups.of(tree.summary, say.lang)
-    key = say("tree_key")
-    if any(node.is_cut_off for node in levels[-1]):
-        key = say("cut_off", depth=len(levels) - 1, full=tree.depth) + key
     title = say("tree", target=name_text(tree.target)) if framed else ""
-    caption = [key, *heading(tree, say.lang)] if framed else [key]
 
     def draw(figure: Figure) -> None:
-        for sideways in (False, True):
-            boxes = {node: _Box.of(node, say) for node in chain.from_iterable(levels)}
-            width, height = _place(levels, boxes, sideways)
-            if width <= _WIDEST_UPRIGHT:
-                break
+        boxes, sideways, (width, height) = _arrange(tree, depth, say)
+        caption = [say("tree_key"), *(heading(tree, say.lang) if framed else [])]
+        if cut_off := next((node for node in boxes if node.is_cut_off), None):
+            caption[0] = say("cut_off", depth=cut_off.branch.depth, full=tree.depth) + caption[0]
         page_width = max(width + 2 * MARGIN + 4, 0.8 * WIDTH)
         area = frame(figure, page_width, height + 2 * MARGIN + 4, title, caption, groups)
         figure.set_layout_engine("none")
@@ -106,6 +100,20 @@ def plot_tree(tree: Tree, depth: int | None, lang: str | None, *, framed: bool =
     return Picture(draw)
 
 
+def _arrange(
+    tree: Tree, depth: int | None, say: Catalogue
+) -> tuple[dict[Shown, _Box], bool, tuple[float, float]]:
+    """The placed boxes, whether they run sideways, and their extent. No `depth` is what fits."""
+    levels = top_levels(tree, depth, _MOST_ENDS, _MOST_BRANCHES)
+    while True:
+        for sideways in (False, True):
+            boxes = {node: _Box.of(node, say) for node in chain.from_iterable(levels)}
+            size = _place(levels, boxes, sideways)
+            if size[0] <= _WIDEST or (sideways and (depth is not None or len(levels) <= 2)):
+                return boxes, sideways, size
+        levels = top_levels(tree, len(levels) - 2, _MOST_ENDS, _MOST_BRANCHES)
+
+
 def _place(
     levels: list[list[Shown]], boxes: dict[Shown, _Box], sideways: bool
 ) -> tuple[float, float]:
@@ -118,13 +126,20 @@ def _place(
     for node, box in boxes.items():
         breadth = max(_BOX_HEIGHT, box.edge_height) if sideways else max(box.width, box.edge_width)
         graph.add_node(numbers[node], width=breadth / INCH)
-    graph.add_edges_from((numbers[n], numbers[child]) for n in boxes for child in n.children)
+    for node, number in numbers.items():
+        below: list[int | str] = [numbers[child] for child in node.children]
+        if below and len(below) % 2 == 0:
+            # A parent is pulled above its middle child, so an even number gets an unseen one.
+            below.insert(len(below) // 2, f"middle of {number}")
+            graph.add_node(f"middle of {number}", width=0.01)
+        for place, child in enumerate(below):
+            graph.add_edge(number, child, weight=20 if place == len(below) // 2 else 1)
     graph.layout("dot")
     across = {
         node: float(graph.get_node(numbers[node]).attr["pos"].split(",")[0]) for node in boxes
     }
 
-    along = -_LEVEL_GAP * 1.0
+    along: float = -_LEVEL_GAP
     for level in levels:
         own = [boxes[node] for node in level]
         words = max(box.edge_width if sideways else box.edge_height for box in own)
@@ -185,19 +200,23 @@ def _draw_box(axes: Axes, node: Shown, box: _Box, groups: ClassGroups, colour: s
         )  # fmt: skip
     axes.text(box.x, top + 15, box.name, ha="center", size=_NAME_SIZE, weight="bold")
     axes.text(box.x, top + 27.5, box.detail, ha="center", size=SMALL, color=MUTED)
-    counts = groups.pooled(node.branch.counts)
+    counts = node.branch.counts
     _draw_shares(axes, counts, groups, left + _PADDING, top + 32.5, box.width - 2 * _PADDING)
 
 
 def _draw_shares(
     axes: Axes, counts: Array, groups: ClassGroups, left: float, top: float, width: float
 ) -> None:
+    """Classes that share the grey are still told apart, by white lines."""
     filled = np.flatnonzero(counts)
-    colours = [groups.colours[group] for group in filled] or [FAINT]
+    filled = filled[groups.of_class[filled].argsort(kind="stable")]
+    colours = [groups.colours[group] for group in groups.of_class[filled]] or [FAINT]
     shares = counts[filled] / counts.sum() if filled.size else np.ones(1)
     edges = left + width * np.append(0, shares.cumsum())
     parts = [
         [(start, top), (stop, top), (stop, top + _BAR), (start, top + _BAR)]
-        for start, stop in zip(edges, edges[1:], strict=False)
+        for start, stop in pairwise(edges)
     ]
-    axes.add_collection(PolyCollection(parts, facecolors=colours, lw=0, zorder=2), autolim=False)
+    line = 0.4 if len(parts) < width / 4 else 0
+    bar = PolyCollection(parts, facecolors=colours, edgecolors="white", lw=line, zorder=2)
+    axes.add_collection(bar, autolim=False)

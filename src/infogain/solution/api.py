@@ -73,7 +73,7 @@ def explain(
     blank = Solution(dataset.summary, (), by, notation, lang, digits, input_paths(data))
     names = RowNames.of(dataset) if show_rows else None
     if feature is not None:
-        dataset = _only(dataset, feature)
+        dataset = only_feature(dataset, feature)
     elif threshold is not None and str(threshold) != ALL_CUTS and len(dataset.features) > 1:
         raise InputError("a threshold belongs to one column: name it in feature= (--feature)")
 
@@ -112,7 +112,7 @@ def _worth_working(ranking: Ranking, dataset: Dataset) -> list[FeatureScore]:
     return sorted(scores, key=lambda score: dataset.features.index(score.feature))
 
 
-def _only(dataset: Dataset, feature: str | int) -> Dataset:
+def only_feature(dataset: Dataset, feature: str | int) -> Dataset:
     name = find_name(feature, dataset.table.header)
     if name not in dataset.features:
         roles = {dataset.roles.target: "the target", dataset.roles.weights: "the weights"}

@@ -1,0 +1,39 @@
+"""Everything that a report is written from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from infogain.data.dataset import Dataset
+from infogain.plots.style import ClassGroups
+from infogain.ranking.results import FeatureScore, Ranking
+from infogain.render.catalogue import Catalogue
+from infogain.tree.evaluation import Evaluation
+from infogain.tree.model import Tree
+from infogain.tree.settings import EXERCISE_ROWS
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str | None  # of the file, without its folder
+    dataset: Dataset
+    ranking: Ranking
+    leading: list[FeatureScore]
+    tree: Tree
+    validation: Evaluation | None
+    say: Catalogue
+    notation: str
+    digits: int
+    threads: int | None
+
+    @property
+    def lang(self) -> str:
+        return self.say.lang
+
+    @property
+    def shows_rows(self) -> bool:
+        """Only a table as small as a homework exercise is shown row by row."""
+        return self.dataset.summary.rows <= EXERCISE_ROWS
+
+    @cached_property
+    def groups(self) -> ClassGroups:
+        return ClassGroups.of(self.dataset.summary, self.lang)

@@ -21,14 +21,20 @@ if TYPE_CHECKING:
     from infogain.ranking import FeatureScore as FeatureScore
     from infogain.ranking import Ranking as Ranking
     from infogain.ranking import rank as rank
+    from infogain.reporting import Report as Report
+    from infogain.reporting import report as report
     from infogain.solution import Solution as Solution
     from infogain.solution import explain as explain
     from infogain.thresholds import GainCurve as GainCurve
     from infogain.thresholds import Split as Split
     from infogain.thresholds import best_split as best_split
     from infogain.thresholds import gain_curve as gain_curve
+    from infogain.tree import Evaluation as Evaluation
+    from infogain.tree import RowPath as RowPath
     from infogain.tree import Tree as Tree
+    from infogain.tree import cross_validate as cross_validate
     from infogain.tree import grow as grow
+    from infogain.tree import load as load
 
 __version__ = "0.1.0"
 
@@ -48,9 +54,10 @@ _NAMES_BY_MODULE = {
         "symmetrical_uncertainty",
     ],
     "ranking": ["FeatureScore", "Ranking", "rank"],
+    "reporting": ["Report", "report"],
     "solution": ["Solution", "explain"],
     "thresholds": ["GainCurve", "Split", "best_split", "gain_curve"],
-    "tree": ["Tree", "grow"],
+    "tree": ["Evaluation", "RowPath", "Tree", "cross_validate", "grow", "load"],
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

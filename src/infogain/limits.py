@@ -5,6 +5,9 @@ MAX_CLASSES = 10_000
 MAX_TREE_ARRAY_BYTES = 2**32
 # Of a categorical column in a table that is streamed or on a cluster.
 MAX_STREAMED_VALUES = 100_000
+# Of a saved model.
+MAX_MODEL_BYTES = 2**29
+MAX_MODEL_NESTING = 16
 
 # Files. Frames and arrays are already in memory, and have no such limits.
 MAX_COLUMNS = 100_000

@@ -8,5 +8,6 @@ import_extra("sklearn", "sklearn")
 
 from infogain.sklearn.discretizer import MDLDiscretizer
 from infogain.sklearn.selection import GainSelector, gain_scores
+from infogain.sklearn.tree import TreeClassifier
 
-__all__ = ["GainSelector", "MDLDiscretizer", "gain_scores"]
+__all__ = ["GainSelector", "MDLDiscretizer", "TreeClassifier", "gain_scores"]

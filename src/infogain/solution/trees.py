@@ -22,7 +22,8 @@ from infogain.solution.steps import ClassStep, Step
 from infogain.solution.tree_steps import PruningStep, RulesStep, Test, TreeStep, Verdict
 from infogain.threads import Workers
 from infogain.tree.branches import walk
-from infogain.tree.features import UNSEEN, Feature
+from infogain.tree.categories import UNSEEN
+from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 from infogain.tree.pruning import History
 from infogain.tree.settings import PRE

@@ -24,7 +24,7 @@ _MOST_EMPTY = 30
 class Condition:
     feature: Feature
     relation: str
-    values: tuple[Any, ...]  # the threshold, or the categories; none for OTHER
+    values: tuple[Any, ...]  # the threshold, or the categories; for OTHER, those it excludes
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +115,8 @@ def _edges(tree: "Tree", node: int, fold: bool) -> list[tuple[int | None, Condit
             (child_of.get(code), Condition(feature, IS, (scalar(feature.categories[code]),)))
             for code in (child_of if folded else range(len(feature.categories)))
         ]
-        return [*edges, (None, Condition(feature, OTHER, ()))] if folded else edges
+        taken = tuple(condition.values[0] for _, condition in edges)
+        return [*edges, (None, Condition(feature, OTHER, taken))] if folded else edges
     return [(c, Condition(feature, r, values)) for c, r in zip(children, relations, strict=True)]
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from infogain.data.cells import as_numeric
 from infogain.data.columns import CATEGORICAL, NUMERIC, Column
 from infogain.data.scales import FLOATS, Threshold, scalar
 from infogain.errors import InputError
+from infogain.tree.categories import UNSEEN as UNSEEN
+from infogain.tree.categories import Categories, with_text_parsed
 
-UNSEEN = -1
 _HOLDS = {"M": "dates", "m": "durations"}
 
 
@@ -39,9 +39,10 @@ class Feature:
         """A column as the float64 cells that the tree is walked with."""
         if self.categories is not None:
             coded = column.as_categorical()
-            codes = [self._codes.get(scalar(value), UNSEEN) for value in coded.categories]
-            return np.array([*codes, np.nan]).take(coded.codes)
-        numbers = as_numeric(column)
+            codes = self._lookup.codes(coded)
+            self._lookup.check_comparable(coded, codes)
+            return codes
+        numbers = as_numeric(with_text_parsed(column))
         if self.cuts is None and numbers.scale == FLOATS:
             return numbers.cells
         known, cells = ~numbers.is_missing(), np.full(len(numbers), np.nan)
@@ -55,9 +56,9 @@ class Feature:
         return cells
 
     @cached_property
-    def _codes(self) -> dict[Any, int]:
-        values = () if self.categories is None else self.categories
-        return {scalar(value): code for code, value in enumerate(values)}
+    def _lookup(self) -> Categories:
+        assert self.categories is not None
+        return Categories(self.categories)
 
 
 def _holds(values: Array | None) -> str:

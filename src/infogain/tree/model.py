@@ -1,7 +1,8 @@
 """A grown tree."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,18 +10,20 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.data.dataset import Summary
-from infogain.data.tables import Header, Table, to_table
-from infogain.errors import InputError
+from infogain.data.tables import Header, Table
 from infogain.language import resolve_language
 from infogain.tree.branches import as_dict
 from infogain.tree.features import Feature
+from infogain.tree.matching import match
 from infogain.tree.nodes import Nodes
+from infogain.tree.paths import RowPath, find_path
 from infogain.tree.prediction import Predictor
 from infogain.tree.pruning import History
 from infogain.tree.settings import Settings
 
 if TYPE_CHECKING:
     from infogain.plots.picture import Picture
+    from infogain.solution import Solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,12 +84,35 @@ class Tree:
         """Each row's probability of each of `classes`."""
         return self.predictor.shares(self.match(data), self._sorted_classes, threads)
 
+    def path(self, row: Any) -> RowPath:
+        """Why one row gets its class. `row` is a dict, a sequence, or a table of one row."""
+        return find_path(self, row)
+
+    def explain(
+        self, data: Any, target: Any = None, *, weights: Any = None, notation: str = "zhou",
+        lang: str | None = None, digits: int = 3, show_rows: bool = True,
+        threads: int | None = None,
+    ) -> "Solution":  # fmt: skip
+        """The tree worked node by node, from the data, target and weights that it was grown on."""
+        from infogain.solution.trees import explain_tree
+
+        return explain_tree(
+            self, data, target, weights=weights, notation=notation, lang=lang, digits=digits,
+            show_rows=show_rows, threads=threads,
+        )  # fmt: skip
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as JSON, which `load` opens in this and every later release."""
+        from infogain.tree.storage import save
+
+        save(self, path)
+
     def to_dict(self) -> dict[str, Any]:
         """Nested dicts. A leaf has `label`, a test `feature` and `branches`, and both `counts`."""
         return as_dict(self)
 
     def export(self, format: str = "text", *, lang: str | None = None) -> str:
-        """The whole tree as "text", "rules", "sql" (one CASE expression), "dot" or "mermaid"."""
+        """The tree as "text", "rules", "sql" (one CASE expression), "dot", "mermaid" or "json"."""
         from infogain.render.trees.formats import export_tree
 
         return export_tree(self, format, lang)
@@ -119,18 +145,8 @@ class Tree:
         return preview_html(self, resolve_language(None))
 
     def match(self, data: Any) -> Table:
-        """The data as a table whose columns bear the training table's names."""
-        table = to_table(data)
-        names = table.header.positions
-        by_name = self.inputs.named or all(feature.name in names for feature in self.features)
-        if table.header.named and by_name:
-            return table
-        for expected in (self.inputs.names, [feature.name for feature in self.features]):
-            if len(names) == len(expected):
-                return replace(table, header=Header(expected))
-        raise InputError(
-            f"data has {len(names)} columns, but the tree was grown on {len(self.inputs.names)}"
-        )
+        """The data under the training table's names. A file is read with that table's kinds."""
+        return match(self, data)
 
     @cached_property
     def predictor(self) -> Predictor:

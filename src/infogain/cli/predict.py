@@ -1,0 +1,68 @@
+"""`infogain predict`"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import polars as pl
+from cyclopts import Parameter
+
+from infogain.cli.options import File, Lang, Threads, split_names
+from infogain.cli.output import note, showing_progress
+from infogain.cli.reading import Reading
+from infogain.files import read_source, source_paths
+from infogain.files.writing import write_table
+from infogain.render.catalogue import Catalogue
+from infogain.render.summaries import listing
+from infogain.tree.outputs import PredictionJob, Tally
+from infogain.tree.storage import load
+
+
+def predict(
+    model: Path,
+    file: File,
+    /,
+    *,
+    keep: list[str] | None = None,
+    probabilities: Annotated[
+        bool, Parameter(name=["--probabilities", "--proba"], show_default=False)
+    ] = False,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    lang: Lang = None,
+    threads: Threads = None,
+    reading: Reading = Reading(),
+) -> None:
+    """Give each row of a table its class, by a saved tree.
+
+    If the table has the class column, the accuracy and the confusion matrix go to standard error.
+
+    Args:
+        model: A file that infogain tree --save wrote.
+        keep: Columns to copy to the output, beside the identifiers. Separate names with commas.
+        probabilities: Add a column for each class.
+        output: Write to this .csv, .tsv or .parquet file.
+    """
+    source = reading.source(file, lang)
+    job = PredictionJob(load(model), source, split_names(keep) or (), probabilities, threads)
+    tally = job.empty_tally()
+
+    def predicted(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        nonlocal tally
+        for block in blocks:
+            frame, found = job.predict(block)
+            tally += found
+            yield frame
+
+    with showing_progress():
+        table = read_source(job.source)
+    note(*table.notes)
+    write_table(predicted([table.frame]), output, [model, *source_paths(source)])
+    _report(tally, lang)
+
+
+def _report(tally: Tally, lang: str | None) -> None:
+    say = Catalogue("tree", lang)
+    if unseen := [f"{name} ({count:,})" for name, count in tally.unseen.items()]:
+        note(say("unseen_values", columns=listing(unseen, say.lang)))
+    if tally.evaluation.pairs:
+        note(*tally.evaluation.render(lang).splitlines())

@@ -1,0 +1,112 @@
+"""Finding a tree's categories in new data, which may spell 1, True or a date as text."""
+
+import datetime as dt
+import re
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from infogain.arrays import Array
+from infogain.data.columns import CategoricalColumn, Column
+from infogain.data.scales import scalar
+from infogain.errors import InputError
+from infogain.files.numbers import MARKERS
+
+UNSEEN = -1
+
+_TRUTHS = dict.fromkeys(("true", "t", "yes", "y"), "true") | dict.fromkeys(
+    ("false", "f", "no", "n"), "false"
+)
+_NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf)", re.I)
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
+_SAMPLE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    values: Array
+
+    def codes(self, column: CategoricalColumn) -> Array:
+        """Each row's place among the values, as a float: UNSEEN if it has none, NaN if missing."""
+        found = (scalar(value) for value in column.categories)
+        codes = [self._exact[v] if v in self._exact else self._respelled(v) for v in found]
+        return np.array([*codes, np.nan]).take(column.codes)
+
+    def check_comparable(self, column: CategoricalColumn, codes: Array) -> None:
+        """Refuse a column that is coded another way, where every row would count as unseen."""
+        if (codes >= 0).any() or len(found := column.tidied().categories) < 2:
+            return
+        found_kinds, own_kinds = _kinds(found[:_SAMPLE]), _kinds(self.values)
+        if own_kinds and found_kinds and not found_kinds & own_kinds:
+            raise InputError(
+                f"{column.name!r} holds values such as {scalar(found[0])!r:.40}, but the tree was "
+                f"grown on values such as {scalar(self.values[0])!r:.40}: code it as in training"
+            )
+
+    def _respelled(self, value: Any) -> float:
+        if isinstance(value, str) and self._n_words == len(self.values):
+            return UNSEEN
+        if isinstance(value, str) and not self._n_words and parse(value) is None:
+            return np.nan
+        for meaning in _meanings(value):
+            code = self._by_meaning.get(meaning, UNSEEN)
+            # Two spellings in text, such as 01 and 1, stay two values.
+            if code != UNSEEN and not (
+                isinstance(value, str) and isinstance(self.values[code], str)
+            ):
+                return code
+        return UNSEEN
+
+    @cached_property
+    def _exact(self) -> dict[Any, int]:
+        return {scalar(value): code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def _n_words(self) -> int:
+        return sum(isinstance(value, str) for value in self.values)
+
+    @cached_property
+    def _by_meaning(self) -> dict[Hashable, int]:
+        codes: dict[Hashable, int] = {}
+        for code, value in enumerate(self.values):
+            for meaning in _meanings(scalar(value)):
+                codes[meaning] = UNSEEN if meaning in codes else code
+        return codes
+
+
+def parse(text: str) -> Any:
+    """The number or date that the text plainly spells, None for a mark such as NA, or the text."""
+    with suppress(ValueError):
+        if _NUMBER.fullmatch(text):
+            return int(text) if text.lstrip("+-").isdigit() else float(text)
+        if _ISO_DATE.fullmatch(text):
+            return np.datetime64(text)
+    return None if text.lower() in MARKERS else text
+
+
+def with_text_parsed(column: Column) -> Column:
+    if not isinstance(column, CategoricalColumn) or column.categories.dtype != object:
+        return column
+    values = (parse(value) if isinstance(value, str) else value for value in column.categories)
+    return replace(column, categories=np.fromiter(values, object))
+
+
+def _meanings(value: Any) -> Sequence[Hashable]:
+    if isinstance(value, bool):
+        return [str(value).lower(), int(value)]
+    if isinstance(value, Number | np.datetime64):
+        return [value]
+    if isinstance(value, dt.datetime) and value.tzinfo:
+        value = value.astimezone(dt.UTC).replace(tzinfo=None)
+    text = str(value)
+    return [] if (parsed := parse(text)) is None else [_TRUTHS.get(text.lower(), parsed)]
+
+
+def _kinds(values: Array) -> set[type]:
+    meanings = (meaning for value in values for meaning in _meanings(scalar(value)))
+    return {Number if isinstance(meaning, Number) else type(meaning) for meaning in meanings}

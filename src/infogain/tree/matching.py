@@ -1,0 +1,61 @@
+"""New data as the table that a tree expects: files read with its kinds, columns under its names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from infogain.data.tables import Header, Table, as_source, to_table
+from infogain.errors import InputError, unknown_name
+from infogain.files import Source
+from infogain.tree.features import Feature
+
+if TYPE_CHECKING:
+    from infogain.tree.model import Tree
+
+
+def match(tree: "Tree", data: Any) -> Table:
+    if (source := as_source(data)) is None:
+        return renamed(tree, to_table(data))
+    return renamed(tree, to_table(with_kinds(tree, source)), has_header=source.options.header)
+
+
+def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> Source:
+    """The file, to be read as the training table was, whatever its own few rows suggest."""
+    used = [*tree.predictor.tested, Feature(tree.target, tree.summary.classes)]
+    names = {feature.name.casefold() for feature in used}
+    words, numeric, lenient = {}, [], []
+    for feature in used:
+        known = feature.cuts if feature.categories is None else feature.categories
+        if known is None or known.dtype.kind in "Mm":
+            numeric.append(feature.name)
+        elif text := [value for value in known if isinstance(value, str)]:
+            words[feature.name] = text
+        else:  # Numbers if they look it; otherwise text, which keeps every digit of a long one.
+            lenient.append(feature.name)
+    options = replace(
+        source.options,
+        values=words,
+        numeric=tuple(numeric),
+        categorical=tuple(lenient),
+        text=tuple(name for name in as_written if name.casefold() not in names),
+        only=tuple(feature.name for feature in used) if tree.inputs.named else None,
+    )
+    return replace(source, options=options)
+
+
+def renamed(tree: "Tree", table: Table, *, has_header: bool = True) -> Table:
+    """Columns match by name, or by position if either side has no names."""
+    names = table.header.names
+    absent = [f.name for f in tree.features if f.name not in table.header.positions]
+    if table.header.named and not absent:
+        return table
+    if table.header.named and has_header and tree.inputs.named:
+        raise unknown_name("column", absent[0], names)
+    inputs = [name for name in names if name != tree.target or not table.header.named]
+    for expected in (tree.inputs.names, [feature.name for feature in tree.features]):
+        if len(inputs) == len(expected):
+            new_name = dict(zip(inputs, expected, strict=True))
+            return replace(table, header=Header([new_name.get(name, name) for name in names]))
+    raise InputError(
+        f"data has {len(inputs)} columns, but the tree was grown on {len(tree.inputs.names)}"
+    )

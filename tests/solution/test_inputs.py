@@ -26,7 +26,7 @@ def test_rows_are_named_by_the_identifier(options):
 def test_an_identifier_is_compared_but_not_chosen():
     text = explained("example:restaurant")
     assert "{x1, x3, x6, x8}" in text
-    assert "Example categorical 1.000 identifier" in text
+    assert "Example categorical 1.000 an ID" in text
     assert "Pat has the greatest information gain" in text
 
 
@@ -113,3 +113,9 @@ def test_entropy_bins_agree_with_rank():
     assert cuts == list(ig.mdl_cuts(table["x"], labels))
     gain = ig.rank(table, labels, cuts="mdl")["x"].gain
     assert results(str(solution))["Gain(D, x)"] == pytest.approx(gain, abs=1e-10)
+
+
+def test_extreme_weights_stay_short_and_are_not_zero():
+    text = explained({"A": list("aab")}, list("pqp"), weights=[1e40, 1e-12, 0.004])
+    assert "D¹ = {1 (×1.000e+40), 2 (×1.000e-12)}" in text
+    assert "D² = {3 (×0.004)}" in text

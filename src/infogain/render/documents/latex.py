@@ -22,7 +22,7 @@ from infogain.render.working.formulas import tex_of
 
 # How many digits fit across the page, with some to spare.
 _WIDTH = 72
-_COLUMN_GAP, _LONGEST_WORD, _UNBROKEN_ROWS = 2, 26, 10
+_COLUMN_GAP, _LONGEST_WORD, _UNBROKEN_ROWS = 2, 26, 20
 _RAGGED = {"l": r"\raggedright", "r": r"\raggedleft"}
 _HEADINGS = ("section", "subsection", "subsubsection")
 _ESCAPES = str.maketrans(
@@ -95,7 +95,7 @@ def _block(block: Block) -> str:
         case Note(line):
             return _environment("quote", rf"\small {_inline(line)}")
         case Answer(line):
-            return rf"{{\bfseries\boldmath {_inline(line)}\par}}"
+            return rf"{{\raggedright\bfseries\boldmath {_inline(line)}\par}}"
         case _:
             return _inline(block.line)
 
@@ -109,14 +109,15 @@ def _table(table: Table) -> str:
     lines = [list(map(_inline, row, widths)) for row in (table.header, *table.rows)]
     if table.marked is not None:
         lines[table.marked + 1] = [rf"\textbf{{{cell}}}" for cell in lines[table.marked + 1]]
-    # A header repeated on each page would line up with its columns only on a second run.
-    end = r" \\*" if len(lines) <= _UNBROKEN_ROWS else r" \\"
-    header, *rows = (" & ".join(line) + end for line in lines)
+    header, *rows = (" & ".join(line) + r" \\" for line in lines)
     body = "\n".join([r"\toprule", header, r"\midrule", *rows, r"\bottomrule"])
     columns = "".join(
         rf">{{{_RAGGED[side]}\arraybackslash}}p{{{width / 2}em}}" if width else side
         for side, width in zip(table.align, widths, strict=True)
     )
+    if len(rows) <= (_UNBROKEN_ROWS // 4 if any(widths) else _UNBROKEN_ROWS):
+        return _environment("center", _environment("tabular", body, f"{{{columns}}}"))
+    # A header repeated on each page would line up with its columns only on a second run.
     return _environment("longtable", body, f"{{{columns}}}")
 
 

@@ -23,6 +23,7 @@ _REWRITES = [
     (r"\\bigg[lr]([()])", r"\\text{\1}"),
     (r"\^\{\+\}", r"^{\\text{+}}"),
     (r"\^\{-\}", r"^{\\text{−}}"),
+    (r"\^\{\\prime\}", r"\\text{′}"),
     (r"& \{\} \+", r"& \\text{+ }"),
     (r"\{\} ", ""),
 ]
@@ -43,7 +44,8 @@ class _WordMarkdown(MarkdownWriter):
         return rf"$$\begin{{array}}{{rcl}}{body}\end{{array}}$$"
 
     def dashes(self, column: Sequence[Line]) -> int:
-        return min(max(cell_len(plain(cell)) for cell in column), _WIDEST_COLUMN) + 2
+        header, *cells = map(plain, column)
+        return min(max(map(cell_len, [*header.split(), *cells])), _WIDEST_COLUMN) + 3
 
     def formula(self, tex: str) -> str:
         for pattern, replacement in _REWRITES:

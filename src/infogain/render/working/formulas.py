@@ -20,6 +20,7 @@ _DECIMAL = re.compile(r"-?\d+(\.\d+)?")
 # A bracket that must match its content in height cannot be broken across lines.
 _WIDEST_UNBROKEN = 40
 _LARGEST_EXPONENT = 500
+_PLAIN_COUNTS = (1e-6, 1e12)
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,10 @@ def figure(value: float, digits: int) -> Math:
 
 def count(rows: float, digits: int = 3) -> Math:
     """A number of rows. However light they are, they do not show as none."""
+    if rows and not _PLAIN_COUNTS[0] <= rows < _PLAIN_COUNTS[1]:
+        return literal(f"{rows:.{digits}e}")
     if 0 < rows < 0.01:
-        return literal(fixed(rows, digits - 1 - math.floor(math.log10(rows))))
+        digits -= 1 + math.floor(math.log10(rows))
     text = count_text(rows, digits)
     return literal(text.rstrip("0").rstrip(".") if "." in text else text)
 

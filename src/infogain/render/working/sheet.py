@@ -170,7 +170,8 @@ class Sheet:
     def _weight_text(self, weight: float) -> str:
         """A part of a row as the books write it: 7/15, not 0.467."""
         decimal, ratio = self.count(weight), Fraction(weight).limit_denominator(_MOST_PARTS)
-        return str(ratio) if decimal.reading != weight and isclose(ratio, weight) else decimal.text
+        is_nicer = decimal.reading != weight and ratio.denominator > 1 and isclose(ratio, weight)
+        return str(ratio) if is_nicer else decimal.text
 
     def class_counts(self, group: Group) -> Line:
         counts: list[Filling] = [

@@ -134,7 +134,8 @@ def test_a_terminal_sees_progress_and_ctrl_c_is_quiet():
     os.close(terminal)
     with waiting, open(screen, "rb", buffering=0) as shown:
         seen = b""
-        while b"Reading" not in seen:
+        # Python notices a signal that comes just before a read only when the read returns.
+        while b"Reading" not in seen or b"0:00:01" not in seen:
             seen += shown.read(4096)
         waiting.send_signal(signal.SIGINT)
         assert waiting.wait(20) == 130

@@ -92,7 +92,16 @@ def test_min_bin_as_a_share():
 
 def test_more_classes_than_a_float_holds_powers_of_three():
     x = np.arange(14_000)
-    assert ig.mdl_cuts(x, x // 20) == (np.arange(20, 14_000, 20) - 0.5).tolist()
+    assert ig.mdl_cuts(x, x // 20, min_bin=3000) == [3499.5, 6999.5, 10499.5]
+
+
+def test_threads_do_not_change_a_long_columns_cuts():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=120_000)
+    y = x + rng.normal(size=x.size) > 0
+    accepted = sorted(step.cut.threshold for step in decisions(x, y) if step.accepted)
+    assert len(accepted) > 10
+    assert ig.mdl_cuts(x, y, threads=2) == ig.mdl_cuts(x, y, threads=1) == accepted
 
 
 @pytest.mark.parametrize("min_bin", [0, -1, math.nan, "5", True])

@@ -97,6 +97,12 @@ def test_a_saved_model_holds_no_rows(raw, estimator):
     assert frame["noise"].to_numpy()[7].tobytes() not in saved
 
 
+@pytest.mark.filterwarnings("ignore:skipped")
+def test_a_table_of_identifiers_keeps_its_rows():
+    frame = pl.DataFrame({"id": range(8), "user_id": range(8)})
+    assert GainSelector().fit_transform(frame, list("pq") * 4).shape == (8, 0)
+
+
 def test_gain_scores_in_select_k_best(raw):
     frame, y = raw
     X = frame[["noise", "age"]].fillna(0).to_numpy()

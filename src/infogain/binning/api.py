@@ -16,12 +16,13 @@ from infogain.measures import pair_up
 from infogain.splits.measuring import SEPARATE, measure
 from infogain.splits.ordering import best_first
 from infogain.splits.runs import Runs
+from infogain.stream.memory import all_rows
 from infogain.threads import Workers
 
 
 def mdl_cuts(
     feature: Any, labels: Any, *, penalty: str = ROWS, min_bin: float | None = None,
-    weights: Any = None,
+    weights: Any = None, threads: int | None = None,
 ) -> list[Threshold]:  # fmt: skip
     """The Fayyad–Irani cuts of a numeric feature, ascending; none if no cut pays for itself.
 
@@ -30,11 +31,14 @@ def mdl_cuts(
             paper, or of its "candidates".
         min_bin: The least size of a bin: a number of rows or, below 1, a share of all rows.
         weights: A count for each row.
+        threads: How many to use. One column keeps at most two busy.
     """
     rule = MdlRule(penalty, min_bin)
     column, coded, _ = pair_up(feature, labels, weights)
-    runs = Runs.of(as_numeric(column), coded)
-    keys = runs.neighbours(rule.marks(runs, coded.totals.sum()).nonzero()[0])
+    with Workers(threads, len(coded)) as workers:
+        runs = Runs.of(as_numeric(column), coded, workers)
+        marks = rule.marks_in_halves(runs, coded.totals.sum(), workers)
+    keys = runs.neighbours(marks.nonzero()[0])
     return [scalar(cut) for cut in runs.scale.midpoints(*keys.T)]
 
 
@@ -59,6 +63,7 @@ def bins(
     in `mdl_cuts`, and the other arguments as in `rank`.
     """
     rule = MdlRule(penalty, min_bin)
+    data = all_rows(data, "binning")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     event = event_class(dataset.summary, positive)
     with Workers(threads, len(dataset.labels) * len(dataset.features)) as workers:

@@ -11,7 +11,7 @@ from infogain.data.columns import NumericColumn
 from infogain.data.labels import Labels
 from infogain.data.scales import Threshold
 from infogain.kernels.impurity import entropy_of
-from infogain.kernels.runs import LEFT, RIGHT, classes_present, judge, mdl_terms
+from infogain.kernels.runs import LEFT, RIGHT, WHOLE, classes_present, judge, mdl_terms
 from infogain.splits.runs import Runs
 
 # "too_costly" has a `cut`, whose gain does not exceed its bound; the last four have none.
@@ -85,10 +85,11 @@ def mdl_decisions(column: NumericColumn, labels: Labels, rule: MdlRule) -> tuple
 
 def _decide(runs: Runs, rows: Array, settings: tuple[bool, float]) -> tuple[int, Decision]:
     counts, scratch = runs.workspace()
+    counts[WHOLE] = runs.labels.take(rows).totals
     n_left, choices, pays = judge.sized(10 * rows.size)(
         rows, *runs.cells, *settings, True, counts, scratch
     )
-    whole = Part.of(counts[-1])
+    whole = Part.of(counts[WHOLE])
     if not n_left:
         return 0, Decision(None, None, 0, whole, _obstacle(runs.keys, rows, whole), None)
     keys = runs.keys[rows[n_left - 1 : n_left + 1]]

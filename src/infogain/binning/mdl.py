@@ -1,6 +1,6 @@
 """Fayyad and Irani's rule: cut an interval where the gain is greatest, for as long as that pays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
@@ -10,6 +10,7 @@ from infogain.errors import InputError, check_choice
 from infogain.kernels.runs import mark_mdl
 from infogain.splits.cuts import ANY_SIDE
 from infogain.splits.runs import Partition, Runs
+from infogain.threads import Workers
 
 ROWS, CANDIDATES = "rows", "candidates"
 
@@ -49,6 +50,16 @@ class MdlRule:
             runs.order, runs.starts, *runs.cells, *self.settings(weight), once,
             *runs.workspace(), marks,
         )  # fmt: skip
+        return marks
+
+    def marks_in_halves(self, run: Runs, weight: float, workers: Workers) -> Array:
+        """The `marks` of a single column, with a worker for each side of its first cut."""
+        marks = self.marks(run, weight, once=True)
+        if marks.any():
+            first = marks.argmax()
+            sides = [replace(run, starts=np.array(s)) for s in ([0, first], [first, marks.size])]
+            for found in workers.map(lambda side: self.marks(side, weight), sides):
+                marks |= found
         return marks
 
     def partition(self, runs: Runs, weight: float) -> Partition:

@@ -7,13 +7,14 @@ Column c's rows are `order[starts[c]:starts[c + 1]]`. `marks[p]` says that a bin
 import math
 
 from infogain.arrays import Array
-from infogain.kernels.impurity import ENTROPY, TIE, branch_cost, entropy_of, remainder, weight_of
+from infogain.kernels.impurity import ENTROPY, TIE, branch_cost, entropy_of, weight_of
 from infogain.kernels.jit import Kernel, helper
 from infogain.kernels.sweep import (
     Rule,
     SweepScratch,
     best_cut,
     clear_counts,
+    copy_counts,
     ends_value,
     row_weight,
     tally,
@@ -48,6 +49,12 @@ def unpack_rows(packed: Array, keys: Array, row_bits: int, exact: bool) -> bool:
     return True
 
 
+@helper
+def _recount(rows: Array, labels: Array, weights: Array, counts: Array) -> None:
+    clear_counts(counts)
+    tally(rows, labels, weights, counts)
+
+
 @Kernel
 def count_stretches(
     order: Array, edges: Array, labels: Array, weights: Array, counts: Array
@@ -59,7 +66,7 @@ def count_stretches(
 @helper
 def _rows_left_of_best(
     rows: Array, keys: Array, labels: Array, weights: Array, criterion: int, min_side: float,
-    ceiling: float, counts: Array, scratch: Array,
+    ceiling: float, counts: Array, scratch: SweepScratch,
 ) -> int:  # fmt: skip
     """0 if no cut costs less than `ceiling`. `counts[WHOLE]` holds the rows' counts."""
     whole = counts[WHOLE]
@@ -74,12 +81,11 @@ def _rows_left_of_best(
 @Kernel
 def mark_best(
     order: Array, starts: Array, keys: Array, labels: Array, weights: Array, criterion: int,
-    min_side: float, counts: Array, scratch: Array, marks: Array,
+    min_side: float, counts: Array, scratch: SweepScratch, marks: Array,
 ) -> None:  # fmt: skip
     for column in range(starts.size - 1):
         rows = order[starts[column] : starts[column + 1]]
-        clear_counts(counts[WHOLE])
-        tally(rows, labels, weights, counts[WHOLE])
+        _recount(rows, labels, weights, counts[WHOLE])
         n_left = _rows_left_of_best(
             rows, keys, labels, weights, criterion, min_side, math.inf, counts, scratch
         )
@@ -132,12 +138,13 @@ def _count_candidates(rows: Array, keys: Array) -> int:
 @helper
 def _judge(
     rows: Array, keys: Array, labels: Array, weights: Array, by_candidates: bool, min_side: float,
-    even_hopeless: bool, counts: Array, scratch: Array,
+    even_hopeless: bool, counts: Array, scratch: SweepScratch,
 ) -> tuple[int, float, bool]:  # fmt: skip
-    """An interval's best cut: the rows left of it (0 if there is none), T, and whether it pays."""
-    whole, left = counts[WHOLE], counts[LEFT]
-    clear_counts(whole)
-    tally(rows, labels, weights, whole)
+    """An interval's best cut: the rows left of it (0 if there is none), T, and whether it pays.
+
+    `counts[WHOLE]` holds the rows' counts; those of the two sides are filled in.
+    """
+    whole = counts[WHOLE]
     weight = weight_of(whole)
     if classes_present(whole) < 2:
         return 0, 0.0, False
@@ -152,9 +159,15 @@ def _judge(
     )
     if not n_left:
         return 0, 0.0, False
-    tally(rows[:n_left], labels, weights, left)
-    for k in range(whole.size):
-        counts[RIGHT, k] = remainder(whole[k], left[k])
+    # Whole counts subtract exactly, so the shorter side is enough. With weights both are counted.
+    left_is_short = 2 * n_left < rows.size
+    short, long = (LEFT, RIGHT) if left_is_short else (RIGHT, LEFT)
+    _recount(rows[:n_left] if left_is_short else rows[n_left:], labels, weights, counts[short])
+    if weights.size:
+        _recount(rows[n_left:] if left_is_short else rows[:n_left], labels, weights, counts[long])
+    else:
+        for k in range(whole.size):
+            counts[long, k] = whole[k] - counts[short, k]
     gain, naming, delta = mdl_terms(counts, choices)
     return n_left, choices, gain > 0.0 and weight * gain > naming + delta
 
@@ -170,11 +183,16 @@ def mark_mdl(
     """Cut each run, and unless `once` its parts in turn, for as long as that pays."""
     for column in range(starts.size - 1):
         start, stop, end = starts[column], starts[column + 1], starts[column + 1]
+        pays = False
         while start < end:
+            rows = order[start:stop]
+            if pays:
+                copy_counts(counts[LEFT], counts[WHOLE])
+            else:
+                _recount(rows, labels, weights, counts[WHOLE])
             n_left, _, pays = _judge(
-                order[start:stop], keys, labels, weights, by_candidates, min_side, False,
-                counts, scratch,
-            )  # fmt: skip
+                rows, keys, labels, weights, by_candidates, min_side, False, counts, scratch
+            )
             if pays:
                 stop = start + n_left
                 marks[stop] = True

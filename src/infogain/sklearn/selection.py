@@ -94,6 +94,8 @@ class GainSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if not is_frame(X):
             return X[:, kept]
         output = _get_output_config("transform", self)["dense"]
+        if not kept.size:  # Polars has no rows without columns.
+            return np.empty((len(X), 0))
         if is_instance(X, "pandas", "DataFrame"):
             frame = X.iloc[:, kept]
             frame = pl.from_pandas(frame) if output == "polars" else frame

@@ -11,14 +11,15 @@ from infogain.data.labels import Labels
 from infogain.data.scales import Scale, Threshold, scalar
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.runs import count_stretches, mark_best, pack_rows, unpack_rows
-from infogain.kernels.sweep import scratch_shape
+from infogain.kernels.sweep import SweepScratch, sweep_scratch
 from infogain.splits.cuts import ANY_SIDE
 from infogain.splits.measuring import measure
+from infogain.threads import Workers
 
 _ROWS_WORTH_PACKING = 5000
 
 
-def sort_order(keys: Array) -> Array:
+def sort_order(keys: Array, workers: Workers | None = None) -> Array:
     """`keys.argsort()`, but faster."""
     if keys.size < _ROWS_WORTH_PACKING:
         return keys.argsort()
@@ -26,7 +27,11 @@ def sort_order(keys: Array) -> Array:
     shift = max((int(keys.max()) - low).bit_length() + row_bits - 62, 0)
     order = np.empty(keys.size, np.int64)
     pack_rows.sized(keys.size)(keys, low >> shift, shift, row_bits, order)
-    order.sort()
+    if workers is None or workers.count == 1:
+        order.sort()
+    else:
+        order.partition(keys.size // 2)
+        workers.map(np.ndarray.sort, np.split(order, [keys.size // 2]))
     done = unpack_rows.sized(keys.size)(order, keys, row_bits, shift == 0)
     return order if done else keys.argsort()
 
@@ -43,15 +48,15 @@ class Runs:
     scale: Scale
 
     @classmethod
-    def of(cls, column: NumericColumn, labels: Labels) -> Self:
+    def of(cls, column: NumericColumn, labels: Labels, workers: Workers | None = None) -> Self:
         """One column, whose cells are its rows."""
         keys, unknown = column.keys(), np.zeros(labels.n_classes)
         if keys.min() == MISSING_KEY:
             is_missing = keys == MISSING_KEY
             unknown, known = labels.take(is_missing.nonzero()[0]).totals, (~is_missing).nonzero()[0]
-            order = known[sort_order(keys[known])]
+            order = known[sort_order(keys[known], workers)]
         else:
-            order = sort_order(keys)
+            order = sort_order(keys, workers)
         starts = np.array([0, order.size])
         return cls(order, starts, keys, labels, unknown[None].astype(float), column.scale)
 
@@ -64,10 +69,10 @@ class Runs:
         """For each place in `order`, whether a cut lies just before it."""
         return np.zeros(self.order.size, np.bool_)
 
-    def workspace(self) -> tuple[Array, Array]:
+    def workspace(self) -> tuple[Array, SweepScratch]:
         """The `counts` and `scratch` in which kernels cut an interval."""
         n_classes = self.labels.n_classes
-        return np.empty((3, n_classes)), np.empty(scratch_shape(self.order.size, n_classes))
+        return np.empty((3, n_classes)), sweep_scratch(self.order.size, n_classes)
 
     def best_marks(self, criterion: int) -> Array:
         marks = self.no_marks()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -10,12 +11,16 @@ from infogain.errors import InputError
 from infogain.files import Source
 from infogain.stream.memory import Memory, OnCluster
 
+MemorySize = Annotated[
+    str | None,
+    Parameter(help="Read in blocks a table that needs more, such as 2GB. By default what is free."),
+]
+
 
 @Parameter(name="*", group="Large tables")
 @dataclass(frozen=True, kw_only=True)
 class Scale:
-    memory: str | None = None
-    """Read the table in blocks if it needs more than this, such as 2GB. By default what is free."""
+    memory: MemorySize = None
     scheduler: str | None = None
     """Run on the Dask cluster at this address. Its workers must see the files at the same path."""
     workers: int | None = None

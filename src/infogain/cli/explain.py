@@ -27,6 +27,7 @@ from infogain.files import source_paths
 from infogain.files.writing import PICTURE_FORMATS
 from infogain.render.solutions import FORMATS, save_solution
 from infogain.solution import Solution
+from infogain.stream.memory import all_rows
 
 Notation = Annotated[
     Literal["zhou", "li"], Parameter(help="Zhou's Ent(D) and Gain(D, a), or Li's H(D) and g(D, A).")
@@ -77,7 +78,7 @@ def explain(
         from infogain.plots.features import plot_feature
 
         with showing_progress():
-            dataset = prepare(source, Request(**columns.keywords()))
+            dataset = prepare(all_rows(source, "a worked solution"), Request(**columns.keywords()))
             rule = MdlRule(penalty, min_bin) if cuts == "mdl" else None
             picture = plot_feature(dataset, feature, rule, missing, lang, digits)
         note(*dataset.summary.notes)

@@ -1,19 +1,22 @@
 """`infogain predict`"""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import polars as pl
 from cyclopts import Parameter
 
+from infogain.cli.cluster import MemorySize
 from infogain.cli.options import File, Lang, Threads, split_names
 from infogain.cli.output import note, showing_progress
 from infogain.cli.reading import Reading
-from infogain.files import read_source, source_paths
+from infogain.files import BlockReader, Source, read_source, source_paths
 from infogain.files.writing import write_table
 from infogain.render.catalogue import Catalogue
 from infogain.render.summaries import listing
+from infogain.stream.memory import TO_RANK, Memory, announced
 from infogain.tree.outputs import PredictionJob, Tally
 from infogain.tree.storage import load
 
@@ -30,6 +33,7 @@ def predict(
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
     lang: Lang = None,
     threads: Threads = None,
+    memory: MemorySize = None,
     reading: Reading = Reading(),
 ) -> None:
     """Give each row of a table its class, by a saved tree.
@@ -54,10 +58,20 @@ def predict(
             yield frame
 
     with showing_progress():
-        table = read_source(job.source)
-    note(*table.notes)
-    write_table(predicted([table.frame]), output, [model, *source_paths(source)])
+        blocks, notes = _read(job.source, Memory.of(memory))
+    note(*notes)
+    # Rows that are printed show their own progress.
+    with showing_progress("Predicting") if output else nullcontext():
+        write_table(predicted(blocks), output, [model, *source_paths(source)])
     _report(tally, lang)
+
+
+def _read(source: Source, memory: Memory) -> tuple[Iterable[pl.DataFrame], tuple[str, ...]]:
+    if memory.streams(source, TO_RANK):
+        reader = BlockReader(source, memory.block_bytes)
+        return announced(reader, "Predicting"), reader.notes
+    table = read_source(source)
+    return [table.frame], table.notes
 
 
 def _report(tally: Tally, lang: str | None) -> None:

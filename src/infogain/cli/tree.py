@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter
 
 import infogain
+from infogain.cli.cluster import Scale
 from infogain.cli.explain import Notation, emit_solution
 from infogain.cli.options import Columns, Digits, File, Lang, Output, Threads
 from infogain.cli.output import emit, note, pick_format, showing_progress
@@ -22,6 +23,7 @@ from infogain.render.summaries import listing
 from infogain.render.trees.formats import FORMATS
 from infogain.render.values import printable
 from infogain.splits.scores import MOST_CODES
+from infogain.stream.memory import TO_GROW, Memory
 from infogain.tree import Tree, cross_validate, grow, storage
 
 Flag = Annotated[bool, Parameter(show_default=False)]
@@ -75,6 +77,7 @@ def tree(
     growing: Growing = Growing(),
     columns: Columns = Columns(),
     reading: Reading = Reading(),
+    scale: Scale = Scale(),
 ) -> None:
     """Grow a decision tree.
 
@@ -93,12 +96,18 @@ def tree(
     if save and output and save.resolve() == output.resolve():
         raise InputError("--save and --output name the same file")
 
-    with showing_progress():
-        dataset = prepare(source, Request(**columns.keywords()))
-        settings = growing.keywords(validation) | {"threads": threads}
-        model = grow(dataset, **settings)
+    settings, budget = growing.keywords(validation) | {"threads": threads}, Memory.of(scale.memory)
+    with showing_progress(), scale.placed(source) as data:
+        if explain or cv is not None:
+            job = "--explain" if explain else "--cv"
+            budget.whole(data, TO_GROW, job, "without it, cart and id3 grow at any size")
+        if budget.streams(data, TO_GROW):
+            dataset, model = None, grow(data, memory=scale.memory, **settings, **columns.keywords())
+        else:
+            dataset = prepare(source, Request(**columns.keywords()))
+            model = grow(dataset, **settings)
         score = "" if cv is None else cross_validate(dataset, folds=cv, **settings).render(lang)
-    note(*dataset.summary.notes, *_coded_note(model, dataset, lang))
+    note(*model.summary.notes, *(_coded_note(model, dataset, lang) if dataset else ()))
     if save:
         storage.save(model, save, inputs)
     if explain:

@@ -27,6 +27,8 @@ from infogain.files.workbook import Worksheet, is_workbook
 
 # Large enough to keep Polars' threads busy, small enough to stay near the processor's cache.
 _BLOCK_BYTES = 2**23
+# Polars reads further ahead the more cores it has, but not past the end of a part.
+_PART_BYTES = 3 * 2**26
 _USUAL_COMPRESSION = 5
 
 
@@ -119,11 +121,12 @@ class BlockReader:
         for name in columns or ():
             if name not in self.schema:
                 raise unknown_name("column", name, self.schema)
-        return self._table.blocks(self.schema.names() if columns is None else columns)
+        names = self.schema.names() if columns is None else columns
+        return (block for read in self.parts() for block in read(names))
 
-    def parts(self, part_bytes: int) -> list[Callable[[Sequence[str]], Iterator[pl.DataFrame]]]:
+    def parts(self) -> list[Callable[[Sequence[str]], Iterator[pl.DataFrame]]]:
         """Functions like `blocks`, each for a stretch of the rows, to send to other processes."""
-        return [part.blocks for part in self._table.parts(part_bytes)]
+        return [part.blocks for part in self._table.parts(_PART_BYTES)]
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         return self.blocks()

@@ -17,6 +17,7 @@ from infogain.render.values import check_digits
 from infogain.solution.api import input_paths
 from infogain.solution.result import NOTATIONS
 from infogain.splits.measuring import DISCOUNT
+from infogain.stream.memory import all_rows
 from infogain.tree import grow
 from infogain.tree.evaluation import cross_validate
 
@@ -87,6 +88,7 @@ def report(
     check_choice("notation", notation, NOTATIONS)
     check_digits(digits)
     say, inputs = Catalogue("report", lang), input_paths(data)
+    data = all_rows(data, "a report")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     ranking = rank(dataset, missing=missing, threads=threads)
     growing: dict[str, Any] = {

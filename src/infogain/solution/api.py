@@ -20,6 +20,7 @@ from infogain.solution.result import Solution
 from infogain.solution.samples import RowNames, Sample
 from infogain.solution.steps import ClassStep, Measures, Step
 from infogain.splits.measuring import DISCOUNT
+from infogain.stream.memory import all_rows
 from infogain.threads import Workers
 
 CRITERIA = ("gain", "gain_ratio", "gini")
@@ -69,6 +70,7 @@ def explain(
     check_choice("by", by, CRITERIA)
     if cuts == "mdl" and threshold is not None:
         raise InputError('cuts="mdl" (--cuts mdl) finds its own thresholds: leave out threshold')
+    data = all_rows(data, "a worked solution")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     blank = Solution(dataset.summary, (), by, notation, lang, digits, input_paths(data))
     names = RowNames.of(dataset) if show_rows else None

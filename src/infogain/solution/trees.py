@@ -20,6 +20,7 @@ from infogain.solution.result import Solution
 from infogain.solution.samples import RowNames, Sample
 from infogain.solution.steps import ClassStep, Step
 from infogain.solution.tree_steps import PruningStep, RulesStep, Test, TreeStep, Verdict
+from infogain.stream.memory import all_rows
 from infogain.threads import Workers
 from infogain.tree.branches import walk
 from infogain.tree.categories import UNSEEN
@@ -98,7 +99,7 @@ def _training_set(tree: Tree, data: Any, target: Any, weights: Any) -> Dataset:
     as_classes = [target] if is_name(target) and tree.summary.classes.dtype.kind in "iuf" else []
     categorical = [*names[CATEGORICAL], *as_classes]
     request = Request(target, categorical=categorical, numeric=names[NUMERIC], weights=weights)
-    return prepare(data, request)
+    return prepare(all_rows(data, "a worked solution"), request)
 
 
 def _labels(tree: Tree, dataset: Dataset) -> Labels:

@@ -23,7 +23,6 @@ distributed = import_extra("distributed", "dask")
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 60
 _SUMMED_AT_ONCE = 4
-_BLOCKS_PER_PART = 16
 # Dask starts to write to disk at 60% of a worker's memory.
 _SHARE_TO_KEEP = 0.4
 
@@ -128,10 +127,7 @@ class SharedFileBlocks(_DaskBlocks):
     def __init__(self, reader: BlockReader, memory: Memory) -> None:
         super().__init__(memory)
         self.header, self.notes = Header(reader.schema.names()), reader.notes
-        self.n_rows, self._readers = (
-            reader.rows,
-            reader.parts(_BLOCKS_PER_PART * memory.block_bytes),
-        )
+        self.n_rows, self._readers = reader.rows, reader.parts()
 
     def _parts(self, columns: Sequence[str]) -> list[Any]:
         return [_sent_once(partial(_read, read, columns)) for read in self._readers]

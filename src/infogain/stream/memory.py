@@ -8,10 +8,13 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
+import polars as pl
+
 from infogain.data.cells import is_instance
 from infogain.data.tables import as_source
 from infogain.errors import InputError
 from infogain.files import BlockReader, Source, estimated_bytes
+from infogain.progress import announce
 
 Size = int | str | None
 
@@ -83,13 +86,13 @@ class Memory:
         return data.compute() if is_dask_frame(data) else data
 
     def pieces(self, data: Any) -> Iterator[Any]:
-        """For a job that takes each row by itself: the data, in blocks if it is large."""
+        """For predicting, which takes each row by itself: the data, in blocks if it is large."""
         if is_dask_frame(data):
             from infogain.stream.cluster import each_partition
 
             yield from each_partition(data)
         elif (source := as_source(data)) and self.streams(source, TO_RANK):
-            yield from BlockReader(source, self.block_bytes)
+            yield from announced(BlockReader(source, self.block_bytes), "Predicting")
         else:
             yield data
 
@@ -111,6 +114,21 @@ class Memory:
     def gathered_cells(self) -> int:
         """How many values a pass may gather, with room to join and sort them."""
         return self.working_bytes // 256
+
+
+def all_rows(data: Any, job: str) -> Any:
+    """The data for a call that cannot stream, and so has no budget but the free memory."""
+    way_out = "use a sample of the rows, or rank and grow, which work at any size"
+    return Memory(None).whole(data, TO_RANK, job, way_out)
+
+
+def announced(reader: BlockReader, activity: str) -> Iterator[pl.DataFrame]:
+    """The reader's blocks; a table without rows has one that is empty."""
+    n_rows = 0
+    for block in reader if reader.rows else [pl.DataFrame(schema=reader.schema)]:
+        yield block
+        n_rows += block.height
+        announce(f"{activity}: {n_rows:,} rows", n_rows / max(reader.rows, 1))
 
 
 def is_dask_frame(data: object) -> bool:

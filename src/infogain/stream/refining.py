@@ -165,8 +165,10 @@ class _Finder:
             first, stop = ranges.features.searchsorted([feature, feature + 1])
             starts = first + ranges.buckets[first:stop].searchsorted(np.arange(self._n_buckets + 1))
             keys, buckets = placed.cells(feature), placed.buckets(feature, self._shift, self._width)
-            inputs = map(read_only, (keys, buckets, starts, ranges.lows, ranges.highs))
-            n_found = find_in_ranges.sized(2 * keys.size)(*inputs, places, owners)  # type: ignore[call-arg]
+            n_found = find_in_ranges.sized(2 * keys.size)(
+                read_only(keys), buckets, starts, read_only(ranges.lows), read_only(ranges.highs),
+                places, owners,
+            )  # fmt: skip
             at = places[:n_found]
             found.append(Gathered(owners[:n_found].copy(), keys[at], placed.labels.take(at)))
         return [Gathered.joined(found)]
@@ -220,7 +222,7 @@ def _gather(passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _W
         owners = searches.repeat(np.diff(starts))[cells.columns]
         order = owners.argsort(kind="stable")
         by_search = np.split(order, owners[order].searchsorted(searches[1:]))
-        for i in np.flatnonzero(np.diff(starts)):
+        for i in np.flatnonzero(np.diff(starts)).tolist():
             first, stop = starts[i : i + 2] - wanted.starts[i]
             sought[i].look(first, stop, cells.keys[by_search[i]], cells.labels.take(by_search[i]))
 

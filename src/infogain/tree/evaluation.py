@@ -15,6 +15,7 @@ from infogain.data.roles import Names, Request, Roles
 from infogain.data.tables import Table, to_table
 from infogain.errors import InputError, check_whole
 from infogain.progress import announce
+from infogain.stream.memory import all_rows
 from infogain.tree.api import grow
 from infogain.tree.categories import UNSEEN, Categories
 from infogain.tree.model import Tree
@@ -103,6 +104,7 @@ def cross_validate(
     and the identifiers are settled once, on the whole table. Rows count by their weights.
     """
     check_whole("folds (--cv)", folds, least=2)
+    data = all_rows(data, "cross-validation")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     rows = np.arange(len(dataset.labels)) if dataset.kept is None else dataset.kept
     if folds > len(rows):

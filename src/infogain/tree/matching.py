@@ -1,12 +1,13 @@
 """New data as the table that a tree expects: files read with its kinds, columns under its names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
 from infogain.files import Source
+from infogain.stream.memory import Memory, Size
 from infogain.tree.features import Feature
 
 if TYPE_CHECKING:
@@ -17,6 +18,14 @@ def match(tree: "Tree", data: Any) -> Table:
     if (source := as_source(data)) is None:
         return renamed(tree, to_table(data))
     return renamed(tree, to_table(with_kinds(tree, source)), has_header=source.options.header)
+
+
+def match_blocks(tree: "Tree", data: Any, memory: Size) -> Iterator[Table]:
+    """As `match`, but in blocks for a Dask frame, or for files that would exceed the budget."""
+    source = as_source(data)
+    has_header = source is None or source.options.header
+    for piece in Memory.of(memory).pieces(with_kinds(tree, source) if source else data):
+        yield renamed(tree, to_table(piece), has_header=has_header)
 
 
 def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> Source:

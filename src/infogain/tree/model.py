@@ -12,9 +12,10 @@ from infogain.arrays import Array
 from infogain.data.dataset import Summary
 from infogain.data.tables import Header, Table
 from infogain.language import resolve_language
+from infogain.stream.memory import Size
 from infogain.tree.branches import as_dict
 from infogain.tree.features import Feature
-from infogain.tree.matching import match
+from infogain.tree.matching import match, match_blocks
 from infogain.tree.nodes import Nodes
 from infogain.tree.paths import RowPath, find_path
 from infogain.tree.prediction import Predictor
@@ -72,17 +73,19 @@ class Tree:
         shares = (sums / (sums.sum() or 1)).tolist()
         return {feature.name: share for feature, share in zip(self.features, shares, strict=True)}
 
-    def predict(self, data: Any, *, threads: int | None = None) -> Array:
+    def predict(self, data: Any, *, threads: int | None = None, memory: Size = None) -> Array:
         """Each row's class. Columns match by name, or by position if either side has no names.
 
         A missing value follows every branch by its share of the training rows. A category that
-        the node never saw gets the node's own classes.
+        the node never saw gets the node's own classes. Files past `memory` are read in blocks.
         """
-        return self.predictor.classes(self.match(data), self.summary.classes, threads)
+        tables, names = match_blocks(self, data, memory), self.summary.classes
+        return _joined([self.predictor.classes(table, names, threads) for table in tables])
 
-    def predict_proba(self, data: Any, *, threads: int | None = None) -> Array:
+    def predict_proba(self, data: Any, *, threads: int | None = None, memory: Size = None) -> Array:
         """Each row's probability of each of `classes`."""
-        return self.predictor.shares(self.match(data), self._sorted_classes, threads)
+        tables, order = match_blocks(self, data, memory), self._sorted_classes
+        return _joined([self.predictor.shares(table, order, threads) for table in tables])
 
     def path(self, row: Any) -> RowPath:
         """Why one row gets its class. `row` is a dict, a sequence, or a table of one row."""
@@ -161,3 +164,7 @@ class Tree:
             return classes.argsort()
         except TypeError:  # such as 1 beside "1"
             return np.array([f"{type(name).__name__} {name}" for name in classes]).argsort()
+
+
+def _joined(parts: Sequence[Array]) -> Array:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)

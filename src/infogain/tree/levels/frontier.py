@@ -105,11 +105,13 @@ class _Leaves(Groups):
         room = 4 * _ROWS_IN_STEP + 2 * len(self._groups)
         places, parts = np.empty((2, room, 2), np.uint32), np.empty((2, room))
         kernel = descend.sized(5 * cells.shape[1] * self._depth)
-        inputs = tuple(map(read_only, (cells, *self._tree)))
+        cells, nodes, values, codes, shares, groups = map(read_only, (cells, *self._tree))
         row, step = 0, _ROWS_IN_STEP
         while row < cells.shape[1]:
             stop = min(row + step, cells.shape[1])
-            n_pairs = kernel(*inputs, row, stop, self._depth, places, parts)  # type: ignore[call-arg]
+            n_pairs = kernel(
+                cells, nodes, values, codes, shares, groups, row, stop, self._depth, places, parts
+            )
             if n_pairs < 0:
                 step //= 2
                 continue

@@ -1,5 +1,6 @@
 """`infogain rank`"""
 
+from functools import partial
 from typing import Literal
 
 import infogain
@@ -18,6 +19,8 @@ from infogain.cli.options import (
 )
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
+from infogain.files import source_paths
+from infogain.files.writing import PICTURE_FORMATS
 from infogain.render.ranking import FORMATS, render_ranking
 
 
@@ -47,15 +50,21 @@ def rank(
         by: The score to rank by; adjusted is the gain beyond chance.
         cuts: Cut a numeric column once where it is best, or into entropy bins.
         given: Columns already chosen: score what each other column adds to them.
-        top: Show so many features. By default 50, or all in CSV and JSON.
-        format: By default a table.
+        top: Show so many features. By default 50, 20 in a picture, or all in CSV and JSON.
+        format: By default a table. -o NAME.svg, .png or .pdf draws bars.
     """
-    chosen, source = pick_format(format, output, FORMATS), reading.source(file, lang)
+    chosen = pick_format(format, output, (*FORMATS, *PICTURE_FORMATS))
+    source = reading.source(file, lang)
     with showing_progress(), scale.placed(source) as data:
         ranking = infogain.rank(
             data, by=by, cuts=cuts, penalty=penalty, min_bin=min_bin, missing=missing,
             given=split_names(given), threads=threads, memory=scale.memory, **columns.keywords(),
         )  # fmt: skip
-        text = render_ranking(ranking, chosen, lang=lang, digits=digits, top=top)
+        if output and chosen in PICTURE_FORMATS:
+            picture = ranking.plot(top, lang=lang, digits=digits)
+            write = partial(picture.save, output, inputs=source_paths(source))
+        else:
+            text = render_ranking(ranking, chosen, lang=lang, digits=digits, top=top)
+            write = partial(emit, text, output, source)
     note(*ranking.summary.notes)
-    emit(text, output, source)
+    write()

@@ -10,13 +10,14 @@ from cyclopts import Parameter
 import infogain
 from infogain.cli.cluster import Scale
 from infogain.cli.explain import Notation, emit_solution
-from infogain.cli.options import Columns, Digits, File, Lang, Output, Threads
+from infogain.cli.options import Columns, Digits, File, Lang, Output, Threads, split_names
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.roles import Request
 from infogain.errors import InputError
 from infogain.files import Source, source_paths
+from infogain.files.writing import PICTURE_FORMATS
 from infogain.render import solutions
 from infogain.render.catalogue import Catalogue
 from infogain.render.summaries import listing
@@ -69,6 +70,8 @@ def tree(
     save: Path | None = None,
     format: Format | None = None,
     output: Output = None,
+    depth: int | None = None,
+    regions: list[str] | None = None,
     notation: Notation = "zhou",
     hide_rows: Flag = False,
     digits: Digits = 3,
@@ -85,10 +88,16 @@ def tree(
         explain: Work the tree node by node, as text, markdown, latex, html or docx.
         cv: Report the accuracy of cross-validation with so many folds.
         save: Save the model to this file, for infogain predict.
-        format: By default text. json is the model file.
+        format: By default text. json is the model file. -o NAME.svg, .png or .pdf draws the tree.
+        depth: Draw the tree down to this depth. By default as far as fits a page.
+        regions: Draw the decision regions on these two numeric columns, as A,B. The tree is grown
+            on them, unless --features says otherwise.
         hide_rows: Leave row numbers and sorted values out of --explain.
     """
     chosen = _pick_format(format, output, explain)
+    plane = _plane(split_names(regions), depth, chosen)
+    if plane and columns.features is None:
+        columns = replace(columns, features=regions)
     source = reading.source(file, lang)
     validation = None if growing.validation is None else reading.source(growing.validation, lang)
     sources = [source, validation] if validation else [source]
@@ -98,8 +107,8 @@ def tree(
 
     settings, budget = growing.keywords(validation) | {"threads": threads}, Memory.of(scale.memory)
     with showing_progress(), scale.placed(source) as data:
-        if explain or cv is not None:
-            job = "--explain" if explain else "--cv"
+        if explain or plane or cv is not None:
+            job = "--explain" if explain else "--regions" if plane else "--cv"
             budget.whole(data, TO_GROW, job, "without it, cart and id3 grow at any size")
         if budget.streams(data, TO_GROW):
             dataset, model = None, grow(data, memory=scale.memory, **settings, **columns.keywords())
@@ -107,6 +116,7 @@ def tree(
             dataset = prepare(source, Request(**columns.keywords()))
             model = grow(dataset, **settings)
         score = "" if cv is None else cross_validate(dataset, folds=cv, **settings).render(lang)
+    model = replace(model, reading=source.options)
     note(*model.summary.notes, *(_coded_note(model, dataset, lang) if dataset else ()))
     if save:
         storage.save(model, save, inputs)
@@ -116,6 +126,11 @@ def tree(
             threads=threads,
         )  # fmt: skip
         emit_solution(replace(solution, inputs=tuple(inputs)), chosen, output)
+    elif output and chosen in PICTURE_FORMATS:
+        if plane:
+            model.plot_regions(dataset, *plane, lang=lang).save(output, inputs=inputs)
+        else:
+            model.plot(depth, lang=lang).save(output, inputs=inputs)
     else:
         text = model.export(chosen, lang=lang)
         if score and chosen in ("text", "rules"):
@@ -127,12 +142,25 @@ def tree(
 
 
 def _pick_format(format: str | None, output: Path | None, explain: bool) -> str:
-    own = solutions.FORMATS if explain else tuple(FORMATS)
-    chosen = pick_format(format, output, dict.fromkeys([*own, *FORMATS, *solutions.FORMATS]))
+    own = solutions.FORMATS if explain else (*FORMATS, *PICTURE_FORMATS)
+    chosen = pick_format(
+        format, output, dict.fromkeys([*own, *FORMATS, *PICTURE_FORMATS, *solutions.FORMATS])
+    )
     if chosen not in own:
         problem = "is not a format of --explain, which" if explain else "needs --explain; a tree"
         raise InputError(f"{chosen} {problem} is written as {', '.join(own)}")
     return chosen
+
+
+def _plane(regions: list[str] | None, depth: int | None, format: str) -> tuple[str, str] | None:
+    if (regions or depth is not None) and format not in PICTURE_FORMATS:
+        raise InputError(
+            "--regions and --depth are for pictures: add -o NAME.svg, .png or .pdf, "
+            "or limit the tree itself with --max-depth"
+        )
+    if regions and len(regions) != 2:
+        raise InputError(f"--regions takes two columns, as A,B, not {len(regions)}")
+    return (regions[0], regions[1]) if regions else None
 
 
 def _coded_note(model: Tree, dataset: Dataset, lang: str | None) -> list[str]:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from infogain.binning.results import FeatureBins
 from infogain.errors import InputError, check_whole
 from infogain.plots.cuts import CutChart, curve_points, lanes_key
-from infogain.plots.lettering import name_text
+from infogain.plots.lettering import name_text, wrapped
 from infogain.plots.picture import Picture
 from infogain.plots.shares import ShareChart
 from infogain.plots.style import WIDTH, frame
@@ -18,7 +18,7 @@ from infogain.render.summaries import summary_line
 from infogain.render.values import check_digits, fixed
 from infogain.splits.candidates import Candidates
 
-_SHOWN_BY_DEFAULT, _PANEL_WIDTH, _TITLE_HEIGHT = 6, 420, 34
+_SHOWN_BY_DEFAULT, _PANEL_WIDTH, _NAMES_WIDTH, _TITLE_HEIGHT = 6, 420, 170, 34
 
 
 def plot_bins(
@@ -58,7 +58,8 @@ def plot_bins(
             )  # fmt: skip
             axes = chart.draw(grid[place], width)
             above_labels = 20 if isinstance(chart, CutChart) else 6
-            axes.set_title(title, loc="left", size=10.5, pad=above_labels)
+            lines = "\n".join(wrapped(title, width - _NAMES_WIDTH, 10.5))
+            axes.set_title(lines, loc="left", size=10.5, pad=above_labels)
 
     return Picture(draw)
 

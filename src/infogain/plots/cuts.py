@@ -85,7 +85,7 @@ class CutChart:
         return curve
 
     def _draw_curve(self, axes: Axes) -> None:
-        places = np.clip(self.places(self.drawn), -1e300, 1e300)
+        places = self.places(self.drawn)
         axes.fill_between(places, self.gains, color=FAINT, lw=0)
         marker = "o" if len(self.candidates) <= _MOST_DOTTED else ""
         axes.plot(places, self.gains, color=MUTED, lw=1.3, marker=marker, ms=3)
@@ -104,7 +104,7 @@ class CutChart:
             places, self.span.shares(places), self.texts(self.cuts), strict=True
         ):
             half = text_width(text, 9, "bold") / 2 + 2
-            if share * room - half >= free_from:
+            if 0 < share < 1 and share * room - half >= free_from:
                 free_from = share * room + half
                 axes.annotate(
                     text, (place, 1), (0, 4), axes.get_xaxis_transform(), "offset points",
@@ -132,7 +132,7 @@ class CutChart:
 
     def _bar_edges(self) -> Array:
         """Each bar takes equally many steps of a rounded column, and one edge is the first cut."""
-        span, values = self.span, np.clip(positions(self.candidates.values), -1e300, 1e300)
+        span, values = self.span, positions(self.candidates.values)
         width, gaps = (span.high - span.low) / _BARS, np.diff(values)
         step = gaps.min() if gaps.size else 0.0
         start = values[self.cuts[0] if len(self.cuts) else 0] if values.size else span.low
@@ -202,7 +202,7 @@ def spread_candidates(candidates: Candidates, most: int, always: Sequence[int] |
 
 def curve_points(candidates: Candidates, always: Array) -> Array:
     """Enough candidates for a curve that looks like the whole, in the thin tails too."""
-    places = np.clip(positions(candidates.values[:-1]), -1e300, 1e300)
+    places = positions(candidates.values[:-1])
     if len(places) > _MOST_POINTS:
         even = places.searchsorted(np.linspace(places[0], places[-1], _MOST_POINTS // 3))
         always = np.union1d(always, np.minimum(even, len(places) - 1))

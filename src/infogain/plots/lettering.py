@@ -11,7 +11,7 @@ from infogain.render.values import count_text, printable, value_text
 
 _LONGEST_NAME = 30
 # A word, or one Chinese character, with the punctuation that must not begin a line.
-_UNBROKEN = re.compile(r"[（“]?(?:[^\s\u2e80-\u9fff（“]{1,32}|\S)[，。、：；）”]*\s*")
+_UNBROKEN = re.compile(r"[（“]?(?:[^\s\u2e80-\u9fff（“]{1,24}|\S)[，。、：；）”]*\s*")
 
 
 def name_text(name: Any, cells: int = _LONGEST_NAME) -> str:
@@ -34,7 +34,7 @@ def text_width(text: str, size: float, weight: str = "normal") -> float:
 
 
 def wrapped(text: str, width: float, size: float, weight: str = "normal") -> list[str]:
-    text = printable(text)
+    text, width = printable(text), 0.97 * width  # other renderers space letters differently
     if text_width(text, size, weight) <= width:
         return [text]
     lines = [""]

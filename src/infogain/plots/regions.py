@@ -175,10 +175,15 @@ def _draw_points(
     size, handles = float(np.clip(75 / len(xs) ** 0.5, 3, 7.5)), []
     for group, colour in enumerate(groups.colours):
         own = point_groups == group
-        look = {"marker": MARKERS[group % len(MARKERS)], "ls": "", "mfc": colour, "mec": "white"}
+        look: dict[str, Any] = {
+            "marker": MARKERS[group % len(MARKERS)],
+            "ls": "",
+            "mfc": colour,
+            "mec": "white",
+        }
         # The rarer a class, the higher it lies.
         axes.plot(xs[own], ys[own], ms=size, mew=size / 12, zorder=4 - own.mean(), **look)
-        handles.append(Line2D([], [], ms=7.5, **look))  # type: ignore[arg-type]
+        handles.append(Line2D([], [], ms=7.5, **look))
     return handles
 
 

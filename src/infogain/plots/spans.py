@@ -24,7 +24,7 @@ def positions(values: Any) -> Array:
         return dates.date2num(values)  # type: ignore[no-untyped-call]
     if values.dtype.kind == "m":
         return values / np.timedelta64(1, "D")
-    return values.astype(float)
+    return np.clip(values.astype(float), -_FARTHEST, _FARTHEST)
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Span:
         return cls(float(low - room), float(high + room), kind, int(hidden))
 
     def fit(self, axis: Axis, name: str, say: Catalogue, length: float) -> None:
-        """Give an axis of about this `length` these limits, ticks of the right kind, and a label."""
+        """Give an axis of about this `length` its limits, ticks and label."""
         axis.axes.set(**{f"{axis.axis_name}lim": (self.low, self.high)})  # type: ignore[attr-defined]
         if self.kind == "M":
             locator = dates.AutoDateLocator(minticks=3, maxticks=max(int(length // 45), 6))  # type: ignore[no-untyped-call]

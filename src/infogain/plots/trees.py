@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import BoxStyle, FancyBboxPatch
+from matplotlib.patches import FancyBboxPatch
 
 from infogain.arrays import Array
 from infogain.data.scales import scalar
@@ -187,7 +187,7 @@ def _class_colour(tree: Tree, node: Shown, groups: ClassGroups) -> str:
 def _draw_box(axes: Axes, node: Shown, box: _Box, groups: ClassGroups, colour: str) -> None:
     left, top = box.x - box.width / 2, box.y - _BOX_HEIGHT / 2
     fill, line = (tint(colour, 0.17), colour) if node.is_leaf else ("white", MUTED)
-    shape = BoxStyle("round", pad=0, rounding_size=9 if node.is_leaf else 2)
+    shape = f"round,pad=0,rounding_size={9 if node.is_leaf else 2}"
     is_hollow = node.pooled or not node.branch.weight
     # Boxes behind a test stand for what is not drawn.
     for shift in (4, 2, 0) if node.is_cut_off else (0,):

@@ -16,8 +16,8 @@ from infogain.plots.style import frame
 from infogain.ranking.results import FeatureScore
 from infogain.render.catalogue import Catalogue
 from infogain.render.documents import html
-from infogain.render.solutions import solution_document
 from infogain.render.values import count_text, fixed, threshold_text
+from infogain.render.working.sections import solution_document
 from infogain.reporting.findings import Findings
 from infogain.reporting.markup import Markup, drawing, joined, notes, swatch, table, tag
 from infogain.solution import Solution, explain
@@ -67,7 +67,9 @@ def _picture(found: Findings, score: FeatureScore) -> Markup:
     column = found.dataset.column(score.feature)
     if isinstance(column, CategoricalColumn):
         return _categories(found, column.tidied())
-    return Markup() if score.neighbours is None else _cuts(found, column, score.neighbours[0])
+    if score.threshold is None or score.neighbours is None:
+        return Markup()
+    return _cuts(found, column, score.neighbours[0])
 
 
 def _categories(found: Findings, column: CategoricalColumn) -> Markup:

@@ -1,5 +1,7 @@
 """Trees that grow a level at a time are those that grow in memory."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -49,14 +51,11 @@ def test_uncompiled_kernels_agree(tmp_path, engine):
     streamed(untidy(0, 200), tmp_path, "60kB", algorithm="cart", max_depth=3)
 
 
-def test_a_level_takes_two_passes(tmp_path, passes):
-    frame = untidy(0, 100_000, holes=0).drop("huge")
-    tree = streamed(frame, tmp_path, "18MB", algorithm="cart", max_depth=3)
-    assert [name for name in passes if name != "refining"] == [
-        "surveying",
-        *(f"counting at depth {depth}" for depth in range(tree.depth)),
-    ]
-    assert len(passes) <= 1 + 2 * tree.depth
+def test_a_level_is_counted_once_and_refined_in_at_most_two_passes(tmp_path, passes):
+    frame = untidy(0, 200_000, holes=0).drop("huge")
+    tree = streamed(frame, tmp_path, "10MB", algorithm="cart", max_depth=3)
+    levels = "".join(f" counting at depth {d}( narrowing)?( refining)?" for d in range(tree.depth))
+    assert re.fullmatch(f"surveying{levels}", " ".join(passes))
 
 
 def test_identifiers_and_validation(tmp_path):
@@ -76,3 +75,48 @@ def test_a_column_with_too_many_values_is_not_dropped_silently(tmp_path, monkeyp
     monkeypatch.setattr(limits, "MAX_STREAMED_VALUES", 6)
     with pytest.raises(ig.InputError, match=r"'word' has more than 6 values.*--ignore"):
         ig.grow(write_parts([untidy(0)], tmp_path), algorithm="cart", memory="1MB")
+
+
+def test_predictions_in_blocks(tmp_path):
+    tree, rows = ig.grow(untidy(0, 1000), algorithm="cart"), untidy(1)
+    folder = write_parts(uneven(rows), tmp_path)
+    np.testing.assert_array_equal(tree.predict(folder, memory="100kB"), tree.predict(rows))
+    np.testing.assert_array_equal(
+        tree.predict_proba(folder, memory="100kB"), tree.predict_proba(rows)
+    )
+
+
+def test_the_commands_print_what_they_print_in_memory(tmp_path, command, passes):
+    folder, model = write_parts(uneven(untidy(2, 3000)), tmp_path / "parts", "csv"), tmp_path / "m"
+    growing = ("tree", folder, "--algorithm", "cart", "--max-depth", 3, "--ignore", "w")
+    assert command(*growing, "--memory", "1MB", "--save", model) == command(*growing)
+    assert passes
+    predicting = ("predict", model, folder, "--proba", "--keep", "word")
+    status, text, error = command(*predicting, "--memory", "200kB")
+    assert (status, text.count("\n")) == (0, 3001)
+    assert (status, text, error) == command(*predicting)
+
+
+def test_no_prediction_is_printed_if_a_later_file_is_damaged(tmp_path, command):
+    folder, model = write_parts([untidy(0), untidy(1)], tmp_path / "parts"), tmp_path / "model"
+    ig.grow(untidy(0, 100)).save(model)
+    with (folder / "part-1.parquet").open("r+b") as file:
+        file.write(b"PAR1" + b"\x15" * 2000)
+    status, text, error = command("predict", model, folder, "--memory", "200kB")
+    assert (status, text, "part-1.parquet" in error) == (2, "", True)
+
+
+@pytest.mark.parametrize("flags", [("--cv", 3), ("--explain",)])
+def test_flags_that_need_all_rows_are_refused(tmp_path, command, flags):
+    folder = write_parts([untidy(0)], tmp_path)
+    status, text, error = command("tree", folder, "--algorithm=id3", "--memory=1MB", *flags)
+    assert (status, text) == (2, "")
+    assert f"{flags[0]} needs the whole table in memory" in error
+
+
+@pytest.mark.parametrize("call", ["explain", "bins", "cross_validate"])
+def test_calls_that_need_all_rows_are_refused_past_the_free_memory(tmp_path, monkeypatch, call):
+    monkeypatch.setattr("infogain.stream.memory._ALWAYS_FITS", 0)
+    monkeypatch.setattr("infogain.stream.memory._available_bytes", lambda: 10**5)
+    with pytest.raises(ig.InputError, match=r"more than the free memory allows.*rank and grow"):
+        getattr(ig, call)(write_parts([untidy(0)], tmp_path))

@@ -1,5 +1,6 @@
 """`infogain predict`"""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -17,6 +18,7 @@ from infogain.files.writing import write_table
 from infogain.render.catalogue import Catalogue
 from infogain.render.summaries import listing
 from infogain.stream.memory import TO_RANK, Memory, announced
+from infogain.tree.categories import UnseenValuesWarning
 from infogain.tree.outputs import PredictionJob, Tally
 from infogain.tree.storage import load
 
@@ -53,12 +55,13 @@ def predict(
     def predicted(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         nonlocal tally
         for block in blocks:
-            frame, found = job.predict(block)
+            with warnings.catch_warnings(action="ignore", category=UnseenValuesWarning):
+                frame, found = job.predict(block)  # The report counts them.
             tally += found
             yield frame
 
     with showing_progress():
-        blocks, notes = _read(job.source, Memory.of(memory))
+        blocks, notes = _read(job.source, Memory.of(memory), printing=output is None)
     note(*notes)
     # Rows that are printed show their own progress.
     with showing_progress("Predicting") if output else nullcontext():
@@ -66,9 +69,13 @@ def predict(
     _report(tally, lang)
 
 
-def _read(source: Source, memory: Memory) -> tuple[Iterable[pl.DataFrame], tuple[str, ...]]:
+def _read(
+    source: Source, memory: Memory, *, printing: bool
+) -> tuple[Iterable[pl.DataFrame], tuple[str, ...]]:
     if memory.streams(source, TO_RANK):
         reader = BlockReader(source, memory.block_bytes)
+        if printing:  # What is printed cannot be taken back.
+            reader.check()
         return announced(reader, "Predicting"), reader.notes
     table = read_source(source)
     return [table.frame], table.notes

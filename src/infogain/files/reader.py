@@ -124,6 +124,11 @@ class BlockReader:
         names = self.schema.names() if columns is None else columns
         return (block for read in self.parts() for block in read(names))
 
+    def check(self) -> None:
+        """Meet any damage now. Text has been read once already."""
+        for _ in self if isinstance(self._table, DeclaredTable) else ():
+            pass
+
     def parts(self) -> list[Callable[[Sequence[str]], Iterator[pl.DataFrame]]]:
         """Functions like `blocks`, each for a stretch of the rows, to send to other processes."""
         return [part.blocks for part in self._table.parts(_PART_BYTES)]

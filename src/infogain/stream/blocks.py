@@ -33,6 +33,10 @@ def add_all(results: Iterable[Any]) -> Any:
     return reduce(add, results, None)
 
 
+def unchanged(value: Any) -> Any:
+    return value
+
+
 def changed() -> InputError:
     return InputError(
         "the data changed between two passes over it; it must give the same rows each time it is "
@@ -47,7 +51,7 @@ class Pass(Generic[Prepared]):
     columns: Sequence[str]
     prepare: Callable[[Table], Prepared]
     task: Callable[[Prepared], Any]
-    finish: Callable[[Any], Any] = lambda total: total  # runs wherever the sum is
+    finish: Callable[[Any], Any] = unchanged  # runs wherever the sum is
 
     def run(self, table: Table) -> tuple[int, Any]:
         return table.n_rows, self.task(self.prepare(table))
@@ -66,6 +70,7 @@ class Blocks(ABC):
     notes: tuple[str, ...] = ()
     n_rows: int | None = None  # known after the first pass at the latest
     n_passes = 0
+    threads = 1  # that `Pass.finish` may use
 
     def total(self, work: Pass[Any], activity: str) -> Any:
         """Make one pass."""
@@ -96,7 +101,7 @@ class FileBlocks(Blocks):
     def __init__(self, reader: BlockReader, threads: int | None) -> None:
         self.header, self.notes = Header(reader.schema.names()), reader.notes
         self.n_rows, self._reader = reader.rows, reader
-        self._threads = min(thread_count(threads), _MOST_THREADS)
+        self.threads = thread_count(threads)
 
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
         total = (0, None)
@@ -107,22 +112,27 @@ class FileBlocks(Blocks):
 
     def _results(self, work: Pass[Any]) -> Iterator[tuple[int, Any]]:
         pending: deque[Future[tuple[int, Any]]] = deque()
-        with ThreadPoolExecutor(self._threads) as pool:
+        in_hand = min(self.threads, _MOST_THREADS)
+        with ThreadPoolExecutor(in_hand) as pool:
             for frame in self._reader.blocks(work.columns):
                 pending.append(pool.submit(work.run, to_table(frame)))
-                if len(pending) > self._threads:
+                if len(pending) > in_hand:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
 
 
-def open_blocks(data: Any, request: Request, memory: Memory, threads: int | None) -> Blocks:
-    """`data` is a Dask frame, or names files."""
+def open_blocks(
+    data: Any, request: Request, memory: Memory, threads: int | None
+) -> tuple[Blocks, Request]:
+    """For a Dask frame or files. Labels and weights that come as Dask series become columns."""
     named = data.source if isinstance(data, OnCluster) else data
     if (source := as_source(named)) is None:
-        from infogain.stream.cluster import FrameBlocks
+        from infogain.stream.cluster import FrameBlocks, with_series
 
-        return FrameBlocks(data, memory)
+        data, target = with_series(data, request.target, "target")
+        data, weights = with_series(data, request.weights, "weights")
+        return FrameBlocks(data, memory), replace(request, target=target, weights=weights)
     reader = BlockReader(request.inform(source), memory.block_bytes)
     if isinstance(data, OnCluster):
         from infogain.stream.cluster import SharedFileBlocks
@@ -131,4 +141,4 @@ def open_blocks(data: Any, request: Request, memory: Memory, threads: int | None
     else:
         blocks = FileBlocks(reader, threads)
     blocks.header = replace(blocks.header, any_case=isinstance(named, Source))
-    return blocks
+    return blocks, request

@@ -10,11 +10,13 @@ from functools import partial
 from operator import itemgetter
 from typing import Any
 
+import infogain
+from infogain.data.cells import is_instance
 from infogain.data.tables import Header, Table, to_table
 from infogain.errors import InputError, check_whole, import_extra
 from infogain.files import BlockReader
 from infogain.progress import announce
-from infogain.stream.blocks import Blocks, Kept, Pass, add_all
+from infogain.stream.blocks import Blocks, Kept, Pass, add_all, unchanged
 from infogain.stream.memory import Memory
 from infogain.threads import thread_count
 
@@ -72,6 +74,8 @@ class _DaskBlocks(Blocks):
             self._client = distributed.get_client()
         except ValueError:
             self._client = None  # Dask's own threads do the work.
+        else:
+            _check_versions(self._client)
 
     @abstractmethod
     def _parts(self, columns: Sequence[str]) -> list[Any]:
@@ -80,7 +84,8 @@ class _DaskBlocks(Blocks):
     def keep(self, kept: Kept) -> None:
         if self._client is None:
             return
-        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        with _dask_errors():
+            workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
         rooms = (_SHARE_TO_KEEP * (worker["memory_limit"] or 0) for worker in workers)
         if kept.n_bytes <= sum(min(room, self._memory.given or room) for room in rooms):
             prepare = _sent_once(kept.prepare)
@@ -93,7 +98,7 @@ class _DaskBlocks(Blocks):
                 task = _sent_once(work.task)
                 results = [_later(_run_prepared, task, part) for part in self._kept]
             else:
-                sent = _sent_once(replace(work, finish=Pass.finish))
+                sent = _sent_once(replace(work, finish=unchanged))
                 results = [_later(_run, sent, part) for part in self._parts(work.columns)]
             total = _later(_finish, _sent_once(work.finish), _sum_in_order(results))
             if self._client is None:
@@ -131,6 +136,41 @@ class SharedFileBlocks(_DaskBlocks):
 
     def _parts(self, columns: Sequence[str]) -> list[Any]:
         return [_sent_once(partial(_read, read, columns)) for read in self._readers]
+
+
+def _check_versions(client: Any) -> None:
+    # A lambda travels as code, so it runs even where infogain is not installed.
+    with _dask_errors():
+        versions = client.run(lambda: __import__("infogain").__version__, on_error="return")
+    for worker, version in versions.items():
+        if isinstance(version, ImportError | str) and version != infogain.__version__:
+            raise InputError(
+                f"the worker at {worker} lacks infogain {infogain.__version__}: install the same "
+                "version on the scheduler and every worker"
+            )
+
+
+def with_series(frame: Any, given: Any, argument: str) -> tuple[Any, Any]:
+    """If `given` is a Dask series: the frame with it as a column, and that column's name."""
+    if not is_instance(given, "dask.dataframe", "Series"):
+        return frame, given
+    name = argument if given.name is None else str(given.name)
+    if given.name in frame.columns and _same(given, frame[given.name]):
+        return frame, name
+    if name in map(str, frame.columns) or given.npartitions != frame.npartitions:
+        raise InputError(f"make {argument} a column of the Dask frame, and pass its name")
+    meta = frame._meta.assign(**{name: given._meta})
+    return frame.map_partitions(_beside, given, name, meta=meta, enforce_metadata=False), name
+
+
+def _same(first: Any, second: Any) -> bool:
+    return dask.base.tokenize(first) == dask.base.tokenize(second)
+
+
+def _beside(partition: Any, cells: Any, name: str) -> Any:
+    if len(partition) != len(cells):
+        raise InputError(f"{name} and the Dask frame have partitions of different lengths")
+    return partition.assign(**{name: cells.array})  # by position, whatever the index says
 
 
 def frame_bytes(frame: Any) -> int:

@@ -17,6 +17,8 @@ from infogain.errors import InputError
 from infogain.kernels.counting import MISSING_KEY
 from infogain.stream.blocks import changed
 
+_BLOCKS_TO_FILL_SAMPLE = 4
+
 
 @dataclass(frozen=True)
 class Numbers:
@@ -38,7 +40,7 @@ class Numbers:
             return None
         present = column.take(known)
         numbered = has_identifier_header(column.name) and all_whole(_values(present))
-        step = 1 << (len(column) // room).bit_length()
+        step = 1 << (_BLOCKS_TO_FILL_SAMPLE * len(column) // room).bit_length()
         sample = column.take(np.arange(0, len(column), step))
         return cls(_ends(present), sample, step, room, numbered)
 

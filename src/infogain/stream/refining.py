@@ -160,15 +160,15 @@ class _Finder:
     def gather(self, placed: Placed) -> list[Gathered]:
         """Each cell has its range in the place of its column."""
         ranges, found = self._ranges, []
+        lows, highs = read_only(ranges.lows), read_only(ranges.highs)
         places, owners = np.empty((2, len(placed.labels)), np.intp)
         for feature in self.features:
             first, stop = ranges.features.searchsorted([feature, feature + 1])
             starts = first + ranges.buckets[first:stop].searchsorted(np.arange(self._n_buckets + 1))
             keys, buckets = placed.cells(feature), placed.buckets(feature, self._shift, self._width)
             n_found = find_in_ranges.sized(2 * keys.size)(
-                read_only(keys), buckets, starts, read_only(ranges.lows), read_only(ranges.highs),
-                places, owners,
-            )  # fmt: skip
+                read_only(keys), read_only(buckets), starts, lows, highs, places, owners
+            )
             at = places[:n_found]
             found.append(Gathered(owners[:n_found].copy(), keys[at], placed.labels.take(at)))
         return [Gathered.joined(found)]

@@ -12,7 +12,7 @@ from infogain.data.labels import UNWEIGHTED, Labels
 from infogain.data.roles import Roles
 from infogain.data.tables import Table
 from infogain.splits.blocks import BucketPlan
-from infogain.stream.blocks import Blocks, Kept, Pass, add_all
+from infogain.stream.blocks import Blocks, Kept, Pass, add_all, unchanged
 from infogain.stream.findings import Categories, Findings, Numbers
 from infogain.stream.memory import Memory
 from infogain.stream.survey import Counted, Survey, role_names
@@ -36,13 +36,16 @@ class Placed(NamedTuple):
     rows: Array | slice
     groups: Array  # uint32
     labels: Labels
+    is_whole: bool = False  # there is only one group
 
     def cells(self, feature: int) -> Array:
         return self.block.cells[feature][self.rows]
 
     def buckets(self, feature: int, shift: int, width: int) -> Array:
         """Each row's bucket among `width` for each group, with 2**shift neighbours as one."""
-        return self.groups * np.uint32(width) + (self.block.buckets[feature][self.rows] >> shift)
+        buckets = self.block.buckets[feature][self.rows]
+        buckets = buckets >> shift if shift else buckets
+        return buckets if self.is_whole else self.groups * np.uint32(width) + buckets
 
 
 class Groups:
@@ -52,7 +55,8 @@ class Groups:
     tested: Sequence[int] = ()  # the features that decide a row's group
 
     def place(self, block: Rows) -> Iterator[Placed]:
-        yield Placed(block, slice(None), np.zeros(len(block.labels), np.uint32), block.labels)
+        groups = np.zeros(len(block.labels), np.uint32)
+        yield Placed(block, slice(None), groups, block.labels, is_whole=True)
 
 
 class Passes:
@@ -60,6 +64,7 @@ class Passes:
 
     def __init__(self, blocks: Blocks, survey: Survey, names: Sequence[str], memory: Memory):
         self.summary, self.memory, self._blocks = survey.summary, memory, blocks
+        self.threads = blocks.threads
         self.features = [survey.features[name] for name in names]
         self.numeric = [i for i, found in enumerate(self.features) if isinstance(found, Numbers)]
         self.categorical = sorted(set(range(len(names))) - set(self.numeric))
@@ -80,7 +85,7 @@ class Passes:
 
     def total(
         self, task: Callable[[Placed], Any], groups: Groups, features: Iterable[int], activity: str,
-        finish: Callable[[Any], Any] = Pass.finish,
+        finish: Callable[[Any], Any] = unchanged,
     ) -> Any:  # fmt: skip
         """The sum of the task's results over all rows. It may look at these features."""
         columns, encode = self._reading(sorted({*features, *groups.tested}))

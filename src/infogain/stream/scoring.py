@@ -27,7 +27,7 @@ class Scored(NamedTuple):
 def score_stream(
     data: Any, request: Request, missing: str, memory: Memory, threads: int | None
 ) -> Scored:
-    blocks = open_blocks(data, request, memory, threads)
+    blocks, request = open_blocks(data, request, memory, threads)
     survey = Survey.of(blocks, request, memory)
     reason = f"more than {limits.MAX_STREAMED_VALUES:,} values, the limit for a streamed table"
     unscored = dict.fromkeys(survey.too_varied, reason)

@@ -17,7 +17,7 @@ from infogain.data.labels import WeightError, check_classes, share_scale
 from infogain.data.roles import Request, Roles, is_name
 from infogain.data.tables import Table
 from infogain.errors import InputError
-from infogain.stream.blocks import Blocks, Pass, add
+from infogain.stream.blocks import Blocks, Pass, add, unchanged
 from infogain.stream.findings import Categories, Findings, Numbers
 from infogain.stream.memory import Memory
 
@@ -44,7 +44,7 @@ class Survey:
         check_features(roles, target)
         room = min(max(memory.counted_cells // len(roles.features), _LEAST_SAMPLE), _MOST_SAMPLE)
         look = partial(_Tally.of, roles, room)
-        work = Pass([*role_names(roles), *roles.features], lambda table: table, look)
+        work = Pass([*role_names(roles), *roles.features], unchanged, look)
         tally: _Tally | None = blocks.total(work, "surveying")
         if tally is None:
             raise InputError("data is empty: it has 0 rows")

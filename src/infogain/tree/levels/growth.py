@@ -1,6 +1,5 @@
 """Steering the passes: split the large nodes level by level, then finish the small ones."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -38,7 +37,7 @@ def grow_stream(
     threads: int | None,
 ) -> Tree:  # fmt: skip
     """An unpruned id3 or cart tree. `settle` gives the settings for the table's weight."""
-    blocks = open_blocks(data, request, memory, threads)
+    blocks, request = open_blocks(data, request, memory, threads)
     survey = Survey.of(blocks, request, memory)
     identifiers = list(filter(survey.is_identifier, survey.features))
     names = [name for name in survey.features if name not in identifiers]
@@ -50,7 +49,7 @@ def grow_stream(
             )
     passes, weight = Passes(blocks, survey, names, memory), float(survey.summary.totals.sum())
     settings = settle(weight)
-    draft = _grow_levels(passes, settings.policy(weight), threads)
+    draft = _grow_levels(passes, settings.policy(weight))
     thresholds, cuts = draft.thresholds([getattr(f, "scale", None) for f in passes.features])
     features = [
         Feature(found.name, getattr(found, "values", None), own_cuts)
@@ -61,7 +60,7 @@ def grow_stream(
     return Tree(nodes, features, survey.summary, settings, inputs, identifiers)
 
 
-def _grow_levels(passes: Passes, policy: Policy, threads: int | None) -> Draft:
+def _grow_levels(passes: Passes, policy: Policy) -> Draft:
     crown, capacity = Crown.root(passes.summary.totals), rows_that_fit(passes)
     small, small_sizes, first = np.empty(0, np.intp), np.empty(0), 0
     while passes.features and (level := _open_nodes(crown, first, policy)).size:
@@ -77,7 +76,7 @@ def _grow_levels(passes: Passes, policy: Policy, threads: int | None) -> Draft:
 
     subtrees: list[Draft] = []
     for batch in batches(small_sizes, capacity):
-        subtrees += grow_subtrees(passes, crown, small[batch], policy, threads)
+        subtrees += grow_subtrees(passes, crown, small[batch], policy)
     counts = crown.draft.counts.copy()
     for node, subtree in zip(small, subtrees, strict=True):
         counts[node] = subtree.counts[0]
@@ -116,11 +115,13 @@ def _counted_cells(passes: Passes, sizes: Array) -> Array:
 
 
 def _counting_pays(passes: Passes, sizes: Array, levels_left: int) -> bool:
-    """Whether the end is so near that counting on beats fetching the rows and sorting them."""
-    if sizes.sum() <= rows_that_fit(passes):
-        return False
-    doublings = math.log2(passes.memory.counted_cells / _counted_cells(passes, sizes).sum())
-    return levels_left - 1 <= doublings
+    """Whether counting on to the last level beats fetching the rows and sorting them.
+
+    A round of either costs about the same. The nodes to count double with each level.
+    """
+    room_taken = _counted_cells(passes, sizes).sum() / passes.memory.counted_cells
+    counting_rounds = levels_left + room_taken * 2.0 ** min(levels_left, 64)
+    return counting_rounds * rows_that_fit(passes) <= sizes.sum()
 
 
 def _find_tests(passes: Passes, crown: Crown, nodes: Array, policy: Policy) -> dict[int, Test]:

@@ -29,12 +29,10 @@ def rows_that_fit(passes: Passes) -> int:
     return int(0.75 * room) // (_BYTES_PER_FEATURE * len(passes.features) + _BYTES_PER_ROW)
 
 
-def grow_subtrees(
-    passes: Passes, crown: Crown, leaves: Array, policy: Policy, threads: int | None
-) -> list[Draft]:
+def grow_subtrees(passes: Passes, crown: Crown, leaves: Array, policy: Policy) -> list[Draft]:
     """One pass. On a cluster the rows meet at a worker, and only the subtrees come back."""
     n_values = [len(f.values) if isinstance(f, Categories) else None for f in passes.features]
-    grow = partial(_grow_all, n_values, crown.depths[leaves].tolist(), policy, threads)
+    grow = partial(_grow_all, n_values, crown.depths[leaves].tolist(), policy, passes.threads)
     task, everything = partial(_by_group, len(leaves)), range(len(n_values))
     return passes.total(task, crown.groups(leaves), everything, "fetching subtrees", grow)
 
@@ -49,7 +47,7 @@ def _by_group(n_groups: int, placed: Placed) -> tuple[list[_Piece], ...]:
 
 
 def _grow_all(
-    n_values: Sequence[int | None], depths: Sequence[int], policy: Policy, threads: int | None,
+    n_values: Sequence[int | None], depths: Sequence[int], policy: Policy, threads: int,
     groups: tuple[list[_Piece], ...] | None,
 ) -> list[Draft]:  # fmt: skip
     if groups is None or not all(groups):

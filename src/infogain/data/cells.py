@@ -132,8 +132,8 @@ def _from_text(name: str, cells: pl.Series) -> CategoricalColumn:
     if len(cells) > _ROWS_WORTH_HASHING:
         # Coding the hashes and checking the outcome takes half the time of the cast below.
         codes, first_rows = distinct(cells.hash().to_numpy())
-        words = cells.gather(first_rows)
-        if words.gather(codes.view(np.uint32)).equals(cells):
+        words = cells.gather(pl.Series(first_rows))
+        if words.gather(pl.Series(codes.view(np.uint32))).equals(cells):
             return without_holes(name, codes, words.to_numpy(), words.is_null().to_numpy())
     # Categories of its own keep the codes dense, and the column out of the global pool.
     pool = pl.Categories.random()

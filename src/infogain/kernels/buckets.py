@@ -26,6 +26,9 @@ from infogain.kernels.sweep import (
 
 # A zone maps keys to its buckets along a line: FIRST + 1 + (key − ORIGIN)·SLOPE, up to LAST.
 ORIGIN, SLOPE, FIRST, LAST = range(4)
+# A column's span maps keys to zones along a line too, once a GAP around 0 is closed: nearly all
+# the keys of floats stand for numbers too tiny to occur.
+GAP = 2
 _SEED_CUTS = 32
 
 
@@ -37,8 +40,14 @@ def _clamped(value: float, low: float, high: float) -> float:
 
 
 @inline
-def _zone_of(key: float, origin: float, slope: float, n_zones: int) -> np.uintp:
-    return np.uintp(int(_clamped((key - origin) * slope, 0.0, n_zones - 1.0)))
+def _closed(key: float, gap: float) -> float:
+    return key - _clamped(key, -gap, gap)
+
+
+@inline
+def _zone_of(key: float, span: tuple[float, float, float], n_zones: int) -> np.uintp:
+    place = (_closed(key, span[GAP]) - span[ORIGIN]) * span[SLOPE]
+    return np.uintp(int(_clamped(place, 0.0, n_zones - 1.0)))
 
 
 @Kernel
@@ -49,17 +58,22 @@ def place_buckets(sample: Array, n_buckets: int, spans: Array, zones: Array) -> 
     """
     n_zones = zones.shape[1]
     for column in range(len(sample)):
-        low, high, n_known = math.inf, -math.inf, 0
+        low, high, gap, n_known = math.inf, -math.inf, math.inf, 0
         for key in sample[column]:
             if key != MISSING_KEY:
                 low, high, n_known = min(low, float(key)), max(high, float(key)), n_known + 1
-        origin, slope = (low, n_zones / (high - low + 1)) if n_known else (0.0, 0.0)
-        spans[column, ORIGIN], spans[column, SLOPE] = origin, slope
+                gap = min(gap, abs(float(key))) if key else gap
+        span = (0.0, 0.0, 0.0)
+        if low < high:
+            gap *= low <= 0.0 <= high
+            low, high = _closed(low, gap), _closed(high, gap)
+            span = (low, n_zones / (high - low + 1), gap)
+        spans[column, ORIGIN], spans[column, SLOPE], spans[column, GAP] = span
 
         # Until the lines are drawn, a zone holds its least key, greatest key and rows.
         for key in sample[column]:
             if key != MISSING_KEY:
-                zone = zones[column, _zone_of(float(key), origin, slope, n_zones)]
+                zone = zones[column, _zone_of(float(key), span, n_zones)]
                 zone[0] = min(zone[0], float(key)) if zone[2] else float(key)
                 zone[1] = max(zone[1], float(key)) if zone[2] else float(key)
                 zone[2] += 1
@@ -83,11 +97,12 @@ def locate(
     """
     n_zones = zones.shape[1]
     for column in range(len(keys)):
-        origin, slope, lines = spans[column, ORIGIN], spans[column, SLOPE], zones[column]
+        span = spans[column, ORIGIN], spans[column, SLOPE], spans[column, GAP]
+        lines = zones[column]
         for start in range(0, keys.shape[1], places.size):
             some, out = keys[column][start : start + places.size], buckets[column][start:]
             for i in range(some.size):
-                out[i] = _zone_of(float(some[i]), origin, slope, n_zones)
+                out[i] = _zone_of(float(some[i]), span, n_zones)
             for i in range(some.size):
                 zone = out[i]
                 offset = (float(some[i]) - lines[zone, ORIGIN]) * lines[zone, SLOPE]

@@ -139,8 +139,8 @@ class BucketPlan:
     @classmethod
     def of(cls, sample: Array, n_buckets: int) -> Self:
         """Buckets that are about equally full for the keys `sample[column, row]`."""
-        n_zones = min(max(n_buckets // 2, 256), 2048)
-        spans, zones = np.empty((len(sample), 2)), np.zeros((len(sample), n_zones, 4))
+        n_zones = min(n_buckets // 8 + 1, 2048)
+        spans, zones = np.empty((len(sample), 3)), np.zeros((len(sample), n_zones, 4))
         sample = read_only(np.ascontiguousarray(sample))
         kernels.place_buckets.sized(3 * sample.size + zones.size)(sample, n_buckets, spans, zones)
         return cls(read_only(spans), read_only(zones), n_buckets)

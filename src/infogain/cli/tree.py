@@ -105,7 +105,8 @@ def tree(
     if save and output and save.resolve() == output.resolve():
         raise InputError("--save and --output name the same file")
 
-    settings, budget = growing.keywords(validation) | {"threads": threads}, Memory.of(scale.memory)
+    settings: dict[str, Any] = growing.keywords(validation) | {"threads": threads}
+    budget = Memory.of(scale.memory)
     with showing_progress(), scale.placed(source) as data:
         if explain or plane or cv is not None:
             job = "--explain" if explain else "--regions" if plane else "--cv"

@@ -2,6 +2,8 @@
 
 import datetime as dt
 import re
+import unicodedata
+import warnings
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,6 +17,7 @@ from infogain.arrays import Array
 from infogain.data.columns import CategoricalColumn, Column
 from infogain.data.scales import scalar
 from infogain.errors import InputError
+from infogain.files.layout import PADDING
 from infogain.files.numbers import MARKERS
 
 UNSEEN = -1
@@ -24,7 +27,11 @@ _TRUTHS = dict.fromkeys(("true", "t", "yes", "y"), "true") | dict.fromkeys(
 )
 _NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf)", re.I)
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
-_SAMPLE = 100
+_SAMPLE, _ROWS_WORTH_A_WARNING = 100, 20
+
+
+class UnseenValuesWarning(UserWarning):
+    """No value of a column was seen in training."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +45,18 @@ class Categories:
         return np.array([*codes, np.nan]).take(column.codes)
 
     def check_comparable(self, column: CategoricalColumn, codes: Array) -> None:
-        """Refuse a column that is coded another way, where every row would count as unseen."""
-        if (codes >= 0).any() or len(found := column.tidied().categories) < 2:
+        """Where every row is unseen, refuse values of another kind, and warn of the same kind."""
+        if (codes >= 0).any() or not (codes == UNSEEN).any() or not len(self.values):
             return
-        found_kinds, own_kinds = _kinds(found[:_SAMPLE]), _kinds(self.values)
-        if own_kinds and found_kinds and not found_kinds & own_kinds:
-            raise InputError(
-                f"{column.name!r} holds values such as {scalar(found[0])!r:.40}, but the tree was "
-                f"grown on values such as {scalar(self.values[0])!r:.40}: code it as in training"
-            )
+        found = column.tidied().categories[:_SAMPLE]
+        contrast = (
+            f"{column.name!r} holds values such as {scalar(found[0])!r:.40}, but the tree was "
+            f"grown on values such as {scalar(self.values[0])!r:.40}"
+        )
+        if len(found) > 1 and not _kinds(found) & _kinds(self.values):
+            raise InputError(f"{contrast}: code it as in training")
+        if np.count_nonzero(codes == UNSEEN) >= _ROWS_WORTH_A_WARNING:
+            warnings.warn(f"{contrast}: none matches", UnseenValuesWarning, stacklevel=2)
 
     def _respelled(self, value: Any) -> float:
         if isinstance(value, str) and self._n_words == len(self.values):
@@ -64,7 +74,8 @@ class Categories:
 
     @cached_property
     def _exact(self) -> dict[Any, int]:
-        return {scalar(value): code for code, value in enumerate(self.values)}
+        codes = {scalar(value): code for code, value in enumerate(self.values)}
+        return {as_in_a_file(v): code for v, code in codes.items() if isinstance(v, str)} | codes
 
     @cached_property
     def _n_words(self) -> int:
@@ -77,6 +88,11 @@ class Categories:
             for meaning in _meanings(scalar(value)):
                 codes[meaning] = UNSEEN if meaning in codes else code
         return codes
+
+
+def as_in_a_file(text: str) -> str:
+    """Reading a file trims its cells. A frame that a tree was grown on may have had the spaces."""
+    return unicodedata.normalize("NFC", text.strip(PADDING))
 
 
 def parse(text: str) -> Any:

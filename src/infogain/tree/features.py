@@ -10,7 +10,6 @@ from infogain.data.cells import as_numeric
 from infogain.data.columns import CATEGORICAL, NUMERIC, Column
 from infogain.data.scales import FLOATS, Threshold, scalar
 from infogain.errors import InputError
-from infogain.tree.categories import UNSEEN as UNSEEN
 from infogain.tree.categories import Categories, with_text_parsed
 
 _HOLDS = {"M": "dates", "m": "durations"}

@@ -8,6 +8,7 @@ from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
 from infogain.files import Source
 from infogain.stream.memory import Memory, Size
+from infogain.tree.categories import as_in_a_file
 from infogain.tree.features import Feature
 
 if TYPE_CHECKING:
@@ -37,12 +38,17 @@ def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> 
         known = feature.cuts if feature.categories is None else feature.categories
         if known is None or known.dtype.kind in "Mm":
             numeric.append(feature.name)
-        elif text := [value for value in known if isinstance(value, str)]:
+        elif text := [as_in_a_file(value) for value in known if isinstance(value, str)]:
             words[feature.name] = text
         else:  # Numbers if they look it; otherwise text, which keeps every digit of a long one.
             lenient.append(feature.name)
+    na = tree.reading.na if source.options.na is None else source.options.na
+    if na is None and any("?" in text for text in words.values()):
+        na = ()  # The tree knows it as a value.
     options = replace(
         source.options,
+        na=na,
+        case=source.options.case or tree.reading.case,
         values=words,
         numeric=tuple(numeric),
         categorical=tuple(lenient),

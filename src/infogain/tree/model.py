@@ -11,6 +11,7 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.data.dataset import Summary
 from infogain.data.tables import Header, Table
+from infogain.files import ReadOptions
 from infogain.language import resolve_language
 from infogain.stream.memory import Size
 from infogain.tree.branches import as_dict
@@ -39,6 +40,7 @@ class Tree:
     identifiers: Sequence[str] = ()  # skipped in growing
     ties_by_sorted_class: bool = False  # scikit-learn's convention
     history: History | None = field(default=None, compare=False)  # not saved
+    reading: ReadOptions = field(default_factory=ReadOptions)  # its na and case hold for new files
 
     @property
     def target(self) -> str:

@@ -54,13 +54,14 @@ def find_path(tree: "Tree", row: Any) -> RowPath:
         raise InputError(f"path follows one row, but was given {table.n_rows}")
     ending = tree.predictor.collect(table, np.ones((1, 1)))[:, 0]
     reaching = tree.nodes.sum_subtrees(ending)
-    steps, values, waiting = [], {}, [root(tree)]
+    steps, values, cells, waiting = [], {}, {}, [root(tree)]
     while waiting:
         branch, outcome = waiting.pop(), LEAF
         if feature := branch.tests:
             if feature.name not in values:
                 values[feature.name] = _value(table, feature.name)
-            [cell] = feature.encode(table.column(feature.name))
+                [cells[feature.name]] = feature.encode(table.column(feature.name))
+            cell = cells[feature.name]
             stop = NEVER_SEEN if cell == UNSEEN else NO_BRANCH
             outcome = MISSING if np.isnan(cell) else stop if ending[branch.node] else GOES_ON
         steps.append(Step(branch, float(reaching[branch.node]), outcome))

@@ -10,12 +10,20 @@ import numpy as np
 
 from infogain.data.dataset import Summary
 from infogain.data.tables import Header
+from infogain.files import ReadOptions
 from infogain.limits import MAX_CLASSES
 from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 from infogain.tree.settings import Settings
 from infogain.tree.storage.nodes import read_nodes, read_weights, write_nodes
-from infogain.tree.storage.values import entries, list_of, read_values, require, write_values
+from infogain.tree.storage.values import (
+    entries,
+    list_of,
+    read_value,
+    read_values,
+    require,
+    write_values,
+)
 
 FORMAT, VERSION = "infogain-tree", 1
 
@@ -29,7 +37,7 @@ _TRAINING: _Types = {"rows": int, "unlabelled": int, "weighted": bool, "whole_we
 
 
 def to_document(tree: Tree) -> dict[str, Any]:
-    summary = tree.summary
+    summary, na = tree.summary, tree.reading.na
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -40,6 +48,7 @@ def to_document(tree: Tree) -> dict[str, Any]:
         "training": {key: _plain(getattr(summary, key)) for key in _TRAINING}
         | {"totals": summary.totals.tolist()},
         "inputs": {"names": list(tree.inputs.names), "named": tree.inputs.named},
+        "reading": {"na": None if na is None else list(na), "case": tree.reading.case},
         "identifiers": list(tree.identifiers),
         "features": [_write_feature(feature) for feature in tree.features],
         "nodes": write_nodes(tree.nodes),
@@ -51,7 +60,7 @@ def from_document(document: dict[str, Any]) -> Tree:
     entries(
         document, "the file", format=str, version=int, target=str, classes=dict,
         ties_by_sorted_class=bool, settings=dict, training=dict, inputs=dict, identifiers=list,
-        features=list, nodes=dict,
+        reading=dict, features=list, nodes=dict,
     )  # fmt: skip
     require(document["version"] == VERSION, f"there is no format version {document['version']}")
     summary = _read_summary(document)
@@ -68,6 +77,7 @@ def from_document(document: dict[str, Any]) -> Tree:
         Header(names, inputs["named"]),
         document["identifiers"],
         document["ties_by_sorted_class"],
+        reading=_read_reading(document["reading"]),
     )
 
 
@@ -77,10 +87,21 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, str | int | None) else float(value)
 
 
-def _read_names(names: list[Any], what: str) -> list[str]:
-    "".join(list_of(names, what, str)).encode()
+def _read_texts(items: list[Any], what: str) -> list[str]:
+    return [read_value(item) for item in list_of(items, what, str)]
+
+
+def _read_names(items: list[Any], what: str) -> list[str]:
+    names = _read_texts(items, what)
     require(len(set(names)) == len(names), f"{what} has a name twice")
     return names
+
+
+def _read_reading(document: Any) -> ReadOptions:
+    na = entries(document, "reading", na=(list, NoneType), case=(str, NoneType))["na"]
+    return ReadOptions(
+        na=None if na is None else tuple(_read_texts(na, "na")), case=document["case"]
+    )
 
 
 def _read_summary(document: dict[str, Any]) -> Summary:

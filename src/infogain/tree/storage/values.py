@@ -89,7 +89,7 @@ def write_value(value: Any) -> Any:
 
 def read_value(item: Any) -> Any:
     if type(item) is str:
-        item.encode()
+        item.encode()  # raises for half a character
     if type(item) in (str, int, float, bool):
         return item
     require(type(item) is dict and len(item) == 1, f"{item!r:.40} is not a value")

@@ -17,12 +17,13 @@ _SQLITE_MOST_BYTES = 10**9
 
 
 def sql_text(tree: Tree, lang: str) -> str:
-    terms, say = Terms(tree), Catalogue("tree", lang)
+    terms, say = Terms(tree, complete=False), Catalogue("tree", lang)
     comments = [*heading(tree, lang), *routing_notes(tree, lang)]
     lines = ["CASE", *(f"  -- {printable(line)}" for line in comments)]
     if tree.predictor.tested:
         known = [f"{terms.column(feature)} IS NOT NULL" for feature in tree.predictor.tested]
-        lines += [f"  WHEN {joined(known, ' AND ')} THEN", *PlainCase(tree, terms).lines(0, "    ")]
+        plain = PlainCase(tree, Terms(tree, complete=True))
+        lines += [f"  WHEN {joined(known, ' AND ')} THEN", *plain.lines(0, "    ")]
         lines += [f"  -- {say('sql_key')}", "  ELSE", largest_sum(tree, terms, "    ")]
     else:
         lines.append(f"  WHEN 1 = 1 THEN {terms.label(0)}")

@@ -11,7 +11,7 @@ from infogain.tree.model import Tree
 # the factors between.
 _MOST_BRACKETS = 8
 # Past this size the sums get names in a subquery, so that each is written once.
-_MOST_REPEATED_BYTES = 2**15
+_MOST_REPEATED_BYTES = 2**13
 _SQLITE_MOST_COLUMNS = 2000
 
 

@@ -26,8 +26,10 @@ def joined(operands: Sequence[str], operator: str) -> str:
 
 
 class Terms:
-    def __init__(self, tree: Tree) -> None:
-        self._tree, self._nodes = tree, tree.nodes
+    """`complete` says that the rows are known to have all their values."""
+
+    def __init__(self, tree: Tree, *, complete: bool) -> None:
+        self._tree, self._nodes, self._complete = tree, tree.nodes, complete
         _check_names([feature.name for feature in tree.predictor.tested])
         # SQLite would take TRUE for the column of that name.
         self._truth_is_hidden = any(name.lower() in ("true", "false") for name in tree.inputs.names)
@@ -44,7 +46,12 @@ class Terms:
 
     def column(self, feature: Feature) -> str:
         name = literals.identifier(feature.name)
-        return f"CAST({name} AS TEXT)" if feature in self._as_text else name
+        if feature in self._as_text:
+            return f"CAST({name} AS TEXT)"
+        values = feature.cuts if feature.categories is None else feature.categories
+        if not self._complete and (values is None or values.dtype.kind == "f"):
+            return f"NULLIF({name} * 1e0, 'NaN')"  # To DuckDB, NaN is the largest number.
+        return name
 
     def _condition(self, child: int) -> str:
         """True for the rows that go to this node from its parent, and NULL without a value."""

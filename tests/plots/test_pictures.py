@@ -67,6 +67,15 @@ def test_a_deep_tree_is_cut_and_says_so():
     assert "of 59: stacked" in " ".join(svg_texts(tree.plot()))
 
 
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(-1 / 73, "-0.01369…"), (1e9 / 7, "142857142.8571…"), (1e-9 / 3, "3.3333…e-10")],
+)
+def test_a_long_threshold_is_cut_short_and_not_rounded(value, shown):
+    tree = ig.grow({"x": [value, np.nextafter(value, np.inf)], "y": ["p", "q"]})
+    assert f"≤ {shown}" in svg_texts(tree.plot())
+
+
 def test_many_branches_are_pooled():
     table = {"town": [f"town {i % 40}" for i in range(400)], "y": np.arange(400) % 2}
     texts = svg_texts(ig.grow(table, algorithm="id3").plot())
@@ -99,7 +108,7 @@ def test_regions_agree_with_predict(width):
 def test_bins_are_drawn_with_their_cuts():
     binning = ig.bins(shared("uci/data/iris.arff"))
     picture = binning["petallength"].plot()
-    lines = [line.get_xdata()[0] for line in picture.figure.axes[0].lines if line.is_dashed()]
+    lines = [line[0, 0] for line in picture.figure.axes[0].collections[-1].get_segments()]
     assert lines == binning["petallength"].cuts == [2.45, 4.75]
     assert "(2.45, 4.75]" in svg_texts(binning.without_rows()["petallength"].plot())
 

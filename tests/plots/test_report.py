@@ -80,6 +80,8 @@ def test_every_control_shows_the_books_values(tmp_path):
 def test_it_fits_a_phone_and_prints_its_working(tmp_path):
     report = ig.report(shared("uci/data/credit-g.arff"), top=5, folds=2)
     with opened(report, tmp_path, width=360) as page:
+        root = page.locator(".tree-picture text", has_text="checking_status?").bounding_box()
+        assert 0 < root["x"] < root["x"] + root["width"] < 360
         page.pdf(path=tmp_path / "report.pdf")
         assert not page.locator("details.working[open]").count()
         for summary in page.locator(".working summary").all():

@@ -40,7 +40,7 @@ def plot_bins(
     key *= len(shown) < len(features)
     if any(isinstance(chart, CutChart) for chart in charts):
         key += say("bins_key") + lanes_key(summary, say)
-    if len(shown) == 1 and isinstance(only := charts[0], CutChart) and len(only.cuts) > 2:
+    if len(shown) == 1 and isinstance(only := charts[0], CutChart) and 2 < len(only.cuts) < 60:
         key += say("all_cuts", cuts=", ".join(only.texts(only.cuts)))
 
     def draw(figure: Figure) -> None:

@@ -25,7 +25,7 @@ from infogain.thresholds import GainCurve
 from infogain.tree.settings import EXERCISE_ROWS
 
 _CURVE_HEIGHT, _LANES_HEIGHT, _LEAST_LANE, _AXIS_HEIGHT = 125, 96, 17, 62
-_MOST_LANES, _BARS, _MOST_POINTS, _MOST_DOTTED = 20, 48, 1500, 60
+_MOST_LANES, _BARS, _MOST_POINTS, _MOST_DOTTED, _MOST_LABELLED = 20, 48, 1500, 60, 6
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class CutChart:
 
     @cached_property
     def span(self) -> Span:
-        return Span.of(self._row_values, self._thresholds(self.cuts))
+        few = self.cuts if len(self.cuts) <= _MOST_LABELLED else self.cuts[:0]
+        return Span.of(self._row_values, self._thresholds(few))
 
     @property
     def heights(self) -> list[float]:
@@ -76,10 +77,14 @@ class CutChart:
         self.span.fit(lanes.xaxis, name_text(self.feature), self.say, length)
         self._draw_curve(curve)
         self._draw_lanes(lanes)
+        is_crowded = len(self.cuts) > _MOST_LABELLED
         for axes in (curve, lanes):
-            for place in self.places(self.cuts):
-                axes.axvline(place, color=INK, lw=0.9, dashes=(4, 2.5), zorder=2.5)
-        self._label_cuts(curve, length)
+            axes.vlines(
+                self.places(self.cuts), 0, 1, INK, "solid" if is_crowded else "dashed", zorder=2.5,
+                lw=0.35 if is_crowded else 0.9, transform=axes.get_xaxis_transform(),
+            )  # fmt: skip
+        if not is_crowded:
+            self._label_cuts(curve, length)
         if with_counts and len(self.cuts) == 1:
             self._write_sides(lanes)
         return curve

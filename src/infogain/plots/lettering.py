@@ -9,7 +9,9 @@ from rich.cells import cell_len, set_cell_size
 
 from infogain.render.values import count_text, printable, value_text
 
-_LONGEST_NAME = 30
+_LONGEST_NAME, _LONGEST_NUMBER = 30, 12
+# Four decimals, not counting the zeros that follow "0.".
+_LEADING_DIGITS = re.compile(r"(^-?0\.0*\d{4}|\.\d{4})\d{2,}")
 # A word, or one Chinese character, with the punctuation that must not begin a line.
 _UNBROKEN = re.compile(r"[（“]?(?:[^\s\u2e80-\u9fff（“]{1,24}|\S)[，。、：；）”]*\s*")
 
@@ -21,6 +23,14 @@ def name_text(name: Any, cells: int = _LONGEST_NAME) -> str:
         return text
     tail = set_cell_size(text[::-1], cells // 3)[::-1].lstrip()
     return set_cell_size(text, cells - cells // 3 - 1).rstrip() + "…" + tail
+
+
+def cut_text(threshold: Any) -> str:
+    """A tree's threshold. Rounding would name another cut, so a long one ends in … instead."""
+    text = value_text(threshold)
+    if not isinstance(threshold, float) or len(text) <= _LONGEST_NUMBER:
+        return text
+    return _LEADING_DIGITS.sub(r"\1…", text, count=1)
 
 
 def rows_text(count: float) -> str:

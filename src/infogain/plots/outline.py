@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from infogain.errors import InputError
-from infogain.plots.lettering import rows_text
+from infogain.plots.lettering import cut_text, rows_text
 from infogain.render.catalogue import Catalogue
 from infogain.render.values import percent
-from infogain.tree.branches import Branch, branches, root
+from infogain.tree.branches import Branch, Condition, branches, root
 from infogain.tree.model import Tree
 
 _MOST_NODES = 1000
@@ -30,6 +30,14 @@ class Shown:
     @property
     def is_cut_off(self) -> bool:
         return bool(self.branch.tests) and not self.children
+
+    @property
+    def condition(self) -> Condition | None:
+        """The condition as it is shown, with a long threshold cut short."""
+        condition = None if self.pooled else self.branch.condition
+        if condition and condition.feature.categories is None:
+            return replace(condition, values=(cut_text(condition.values[0]),))
+        return condition
 
     def size_text(self, say: Catalogue) -> str:
         """Its rows and, at a leaf, the share of them that is of the leaf's class."""

@@ -11,7 +11,7 @@ from infogain.plots.picture import Picture
 from infogain.plots.style import ACCENT, INK, MUTED, RULE, TEXT, WIDTH, frame, tint
 from infogain.ranking.results import ORDERS, FeatureScore, Ranking
 from infogain.render.catalogue import Catalogue
-from infogain.render.summaries import summary_line
+from infogain.render.summaries import listing, summary_line
 from infogain.render.values import check_digits, fixed, threshold_text
 
 _SHOWN_BY_DEFAULT = 20
@@ -109,4 +109,8 @@ def _caption(
     }
     key = "".join(say(k, shown=len(scores), count=len(ranking)) for k, due in keys.items() if due)
     entropy = say("entropy", entropy=fixed(ranking.entropy, digits))
-    return [key, summary_line(ranking.summary, say.lang) + entropy]
+    lines = [key, summary_line(ranking.summary, say.lang) + entropy]
+    if ranking.entropy_left is not None:
+        given, left = listing(ranking.given, say.lang), fixed(ranking.entropy_left, digits)
+        lines.append(say("given", features=given, entropy=left))
+    return lines

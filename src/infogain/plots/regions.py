@@ -16,9 +16,10 @@ from infogain.data.cells import as_numeric, to_column
 from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Dataset
 from infogain.data.roles import find_name
+from infogain.data.scales import scalar
 from infogain.data.tables import Header, Table, to_table
 from infogain.errors import InputError
-from infogain.plots.lettering import name_text, text_width
+from infogain.plots.lettering import cut_text, name_text, text_width
 from infogain.plots.picture import Picture
 from infogain.plots.spans import Span, positions
 from infogain.plots.style import INK, MARKERS, RULE, WIDTH, ClassGroups, frame, tint
@@ -157,7 +158,8 @@ def _draw_cells(axes: Axes, classes: Array, across: _Side, up: _Side, groups: Cl
     borders = upright + level
     if len(borders) <= _MOST_VECTOR_CELLS:  # more would blacken the picture
         weight = 1.2 if len(borders) < 60 else 0.5
-        axes.add_collection(LineCollection(borders, color=INK, lw=weight, capstyle="projecting"))
+        lines = LineCollection(borders, color=INK, lw=weight, capstyle="projecting", zorder=3)
+        axes.add_collection(lines)
     axes.spines[:].set_visible(True)
 
 
@@ -174,15 +176,16 @@ def _draw_points(
     """Shapes tell the classes apart in grey print too. Returns the legend's handles."""
     size, handles = float(np.clip(75 / len(xs) ** 0.5, 3, 7.5)), []
     for group, colour in enumerate(groups.colours):
-        own = point_groups == group
+        own = np.flatnonzero(point_groups == group)
         look: dict[str, Any] = {
             "marker": MARKERS[group % len(MARKERS)],
             "ls": "",
             "mfc": colour,
             "mec": "white",
         }
-        # The rarer a class, the higher it lies.
-        axes.plot(xs[own], ys[own], ms=size, mew=size / 12, zorder=4 - own.mean(), **look)
+        # In layers, so that no class buries another.
+        for layer, some in enumerate(np.array_split(own, 1 + len(xs) // 150)):
+            axes.plot(xs[some], ys[some], ms=size, mew=size / 12, zorder=2 + layer / 100, **look)
         handles.append(Line2D([], [], ms=7.5, **look))
     return handles
 
@@ -194,7 +197,7 @@ def _label_cuts(axes: Axes, axis: Axis, side: _Side) -> None:
     is_across, places = axis is axes.xaxis, positions(side.cuts)
     ticks, free_from = {}, -np.inf
     for cut, place, share in zip(side.cuts, places, side.span.shares(places), strict=True):
-        text = name_text(cut)
+        text = cut_text(scalar(cut))
         half = text_width(text, 9) / 2 + 2 if is_across else 6
         at = share * _LENGTHS[not is_across]
         if at - half >= free_from:

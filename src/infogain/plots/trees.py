@@ -60,8 +60,8 @@ class _Box:
             name = say("test", feature=name_text(branch.tests.name))
         else:
             name = name_text(branch.label)
-        if branch.condition and not node.pooled:
-            words = name_text(edge_text(branch.condition, say.lang), _EDGE_CELLS)
+        if condition := node.condition:
+            words = name_text(edge_text(condition, say.lang), _EDGE_CELLS)
             edge = wrapped(words, _EDGE_WIDTH, _EDGE_SIZE)
         detail = node.size_text(say)
         width = max(text_width(name, _NAME_SIZE, "bold"), text_width(detail, SMALL)) + 2 * _PADDING

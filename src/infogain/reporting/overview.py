@@ -49,7 +49,7 @@ def _facts(found: Findings) -> Iterator[tuple[str, str]]:
 def _classes(found: Findings) -> Markup:
     totals, groups = found.dataset.summary.totals, found.groups
     entries = (
-        tag("span", swatch(colour), f"{name} ", tag("b", rows_text(count)))
+        tag("span", swatch(colour), found.say("bracketed", name=name, note=rows_text(count)))
         for name, colour, count in zip(
             groups.names, groups.colours, groups.pooled(totals), strict=True
         )

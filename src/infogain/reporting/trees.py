@@ -8,7 +8,7 @@ from infogain.plots.lettering import name_text, rows_text
 from infogain.plots.outline import Shown, top_levels
 from infogain.plots.trees import plot_tree
 from infogain.render.catalogue import Catalogue
-from infogain.render.trees.rules import _narrowed, _premise_text
+from infogain.render.trees.rules import Known, _narrowed, _premise_text
 from infogain.render.trees.wording import category_text, condition_text, heading, routing_notes
 from infogain.render.values import percent
 from infogain.reporting.findings import Findings
@@ -20,13 +20,6 @@ from infogain.tree.model import Tree
 _MOST_ENDS, _MOST_BRANCHES, _DEEPEST = 250, 40, 16
 _OPEN_LINES, _MOST_RULES, _MOST_CONFUSED = 30, 30, 10
 _CONDITION_CELLS = 160
-
-
-def premise_texts(conditions, lang):  # TEMPORARY
-    known = {}
-    for c in conditions:
-        known[c.feature.name] = _narrowed(known.get(c.feature.name, {}), c)
-    return [_premise_text(k, lang) for k in known.values()]
 
 
 def tree_section(found: Findings) -> Markup:
@@ -80,9 +73,9 @@ def _outline(found: Findings) -> Markup:
 
 
 def _words(node: Shown, say: Catalogue) -> list[str]:
-    if node.pooled or not node.branch.condition:
+    if not (condition := node.condition):
         return [say("more_branches", count=node.pooled)]
-    words = name_text(condition_text(node.branch.condition, say.lang), _CONDITION_CELLS)
+    words = name_text(condition_text(condition, say.lang), _CONDITION_CELLS)
     if node.is_leaf:
         return [f"{words} → ", tag("b", category_text(node.branch.label))]
     return [words + " …" * node.is_cut_off]
@@ -92,10 +85,7 @@ def _rules(found: Findings) -> Markup:
     say, terms, tree = found.say, Catalogue("tree", found.lang), found.tree
     paths, rows = _largest_paths(tree), []
     for path in paths:
-        leaf, conditions = path[-1], [branch.condition for branch in path if branch.condition]
-        premises = [
-            name_text(text, _CONDITION_CELLS) for text in premise_texts(conditions, say.lang)
-        ]
+        leaf, premises = path[-1], _premises(path, say.lang)
         both = tag("span", terms("and"), class_="and")
         cells = [
             tag("td", *[part for premise in premises for part in (both, premise)][1:]),
@@ -111,6 +101,15 @@ def _rules(found: Findings) -> Markup:
     some = say("some_rules", shown=len(paths), count=tree.n_leaves, share=covered) * has_more
     remarks = [some + say("rules_key"), *routing_notes(tree, say.lang)]
     return joined([table(header, rows, class_="rules"), notes(remarks)])
+
+
+def _premises(path: list[Branch], lang: str) -> list[str]:
+    """A path's conditions, with all tests of a feature merged into one."""
+    known: dict[str, Known] = {}
+    for condition in filter(None, (branch.condition for branch in path)):
+        name = condition.feature.name
+        known[name] = _narrowed(known.get(name, {}), condition)
+    return [name_text(_premise_text(each, lang), _CONDITION_CELLS) for each in known.values()]
 
 
 def _largest_paths(tree: Tree) -> list[list[Branch]]:

@@ -9,7 +9,7 @@ import infogain as ig
 from infogain.binning.decisions import mdl_decisions
 from infogain.binning.mdl import MdlRule
 from infogain.measures import pair_up
-from infogain.splits.runs import sort_order
+from infogain.splits.sorting import sort_order
 from tests import reference
 
 

@@ -115,8 +115,12 @@ def distinct(cells: Array) -> tuple[Array, Array]:
         cells = cells.astype(f"U{cells.itemsize // 4 + 1}")
     words = np.ascontiguousarray(cells).view(np.int64).reshape(size, cells.itemsize // 8)
     codes, first_rows = np.empty(size, np.int32), np.empty(size, np.uint32)
-    slots = np.zeros(1 << (size + size // 2).bit_length(), np.int32)
-    n_distinct = factorize.sized(words.size)(read_only(words), slots, codes, first_rows)
+    # Most columns have few values, and a small table stays in the processor's cache.
+    for n_slots in (1 << 12, 2 << size.bit_length()):
+        slots = np.zeros(n_slots, np.int32)
+        n_distinct = factorize.sized(words.size)(read_only(words), slots, codes, first_rows)
+        if n_distinct >= 0:
+            break
     return codes, first_rows[:n_distinct]
 
 

@@ -39,7 +39,7 @@ def _stirred(digest: int, word: int) -> int:
 def factorize(words: Array, slots: Array, codes: Array, first_rows: Array) -> int:
     """Number the distinct rows of int64 `words` as they appear, and return how many there are.
 
-    `slots` is a zeroed hash table, a power of two and longer than `words`.
+    `slots` is a zeroed hash table whose size is a power of two. If it gets half full: −1.
     """
     mask, n_codes = slots.size - 1, 0
     for row in range(len(words)):
@@ -52,6 +52,8 @@ def factorize(words: Array, slots: Array, codes: Array, first_rows: Array) -> in
             slot = (slot + 1) & mask
             code = slots[np.uintp(slot)]
         if not code:
+            if 2 * n_codes >= slots.size:
+                return -1
             first_rows[n_codes] = row
             n_codes += 1
             code = slots[slot] = n_codes

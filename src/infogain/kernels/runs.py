@@ -24,31 +24,6 @@ from infogain.kernels.sweep import (
 LEFT, RIGHT, WHOLE = range(3)
 
 
-@Kernel
-def pack_rows(keys: Array, lowest: int, shift: int, row_bits: int, packed: Array) -> None:
-    """Each key's leading bits, then its row: NumPy sorts three times as fast as it argsorts."""
-    for row in range(keys.size):
-        packed[row] = ((keys[row] >> shift) - lowest) << row_bits | row
-
-
-@Kernel
-def unpack_rows(packed: Array, keys: Array, row_bits: int, exact: bool) -> bool:
-    """Turn sorted `packed` into rows, ordering those whose leading bits tie. False: too many."""
-    moves_left, previous = 4 * packed.size, -1
-    for position in range(packed.size):
-        leading, row = packed[position] >> row_bits, packed[position] & ((1 << row_bits) - 1)
-        place = position
-        if leading == previous and not exact:
-            while place and keys[packed[place - 1]] > keys[row]:
-                packed[place] = packed[place - 1]
-                place -= 1
-            moves_left -= position - place
-            if moves_left < 0:
-                return False
-        packed[place], previous = row, leading
-    return True
-
-
 @helper
 def _recount(rows: Array, labels: Array, weights: Array, counts: Array) -> None:
     clear_counts(counts)

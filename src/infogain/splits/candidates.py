@@ -13,6 +13,7 @@ from infogain.data.scales import Scale
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.measures import MEASURES
 from infogain.splits.measuring import DISCOUNT, measure
+from infogain.splits.sorting import sort_order
 
 # Counts are held for this many (value, class) pairs at a time.
 _CELLS_AT_ONCE = 1 << 18
@@ -32,7 +33,7 @@ class Candidates:
     @classmethod
     def of(cls, column: NumericColumn, labels: Labels) -> Self:
         keys = column.keys()
-        order = keys.argsort()
+        order = sort_order(keys)
         keys = keys[order]
         n_missing = int(keys.searchsorted(MISSING_KEY, side="right"))
         keys = keys[n_missing:]

@@ -13,7 +13,8 @@ from infogain.data.dataset import Dataset
 from infogain.data.labels import Labels
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.sparse import SMALL, count_small, leave_zeros
-from infogain.splits.runs import Runs, sort_order
+from infogain.splits.runs import Runs
+from infogain.splits.sorting import sort_order
 from infogain.threads import Workers
 
 NO_ROW = -1

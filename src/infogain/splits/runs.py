@@ -5,35 +5,17 @@ from typing import Self
 
 import numpy as np
 
-from infogain.arrays import Array, read_only
+from infogain.arrays import Array
 from infogain.data.columns import NumericColumn
 from infogain.data.labels import Labels
 from infogain.data.scales import Scale, Threshold, scalar
 from infogain.kernels.counting import MISSING_KEY
-from infogain.kernels.runs import count_stretches, mark_best, pack_rows, unpack_rows
+from infogain.kernels.runs import count_stretches, mark_best
 from infogain.kernels.sweep import SweepScratch, sweep_scratch
 from infogain.splits.cuts import ANY_SIDE
 from infogain.splits.measuring import measure
+from infogain.splits.sorting import sort_order
 from infogain.threads import Workers
-
-_ROWS_WORTH_PACKING = 5000
-
-
-def sort_order(keys: Array, workers: Workers | None = None) -> Array:
-    """`keys.argsort()`, but faster."""
-    if keys.size < _ROWS_WORTH_PACKING:
-        return keys.argsort()
-    keys, low, row_bits = read_only(keys), int(keys.min()), keys.size.bit_length()
-    shift = max((int(keys.max()) - low).bit_length() + row_bits - 62, 0)
-    order = np.empty(keys.size, np.int64)
-    pack_rows.sized(keys.size)(keys, low >> shift, shift, row_bits, order)
-    if workers is None or workers.count == 1:
-        order.sort()
-    else:
-        order.partition(keys.size // 2)
-        workers.map(np.ndarray.sort, np.split(order, [keys.size // 2]))
-    done = unpack_rows.sized(keys.size)(order, keys, row_bits, shift == 0)
-    return order if done else keys.argsort()
 
 
 @dataclass(frozen=True)

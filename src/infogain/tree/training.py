@@ -11,7 +11,7 @@ from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.labels import Labels
 from infogain.kernels.impurity import PHI, PHI_SIZE, phi_table
 from infogain.kernels.trees.growing import Features
-from infogain.kernels.trees.sorting import pack, unpack
+from infogain.splits.sorting import sort_and_rank
 from infogain.threads import Workers
 
 # C4.5 leaves a feature out of the average gain if it has this many values for each row.
@@ -47,7 +47,7 @@ class Training:
                 has_holes[feature] = codes[feature].min() < 0
             else:
                 order = rows[lists[feature]]
-                has_ties[feature] = _sort(column, order, codes[feature]) < n_rows
+                has_ties[feature] = sort_and_rank(column.keys(), order, codes[feature]) < n_rows
                 has_holes[feature] = codes[feature, order[0]] < 0
 
         workers.map(encode, range(len(columns)), "Sorting")
@@ -71,15 +71,3 @@ class Training:
     def node_weights(self) -> Array:
         """The array in which one thread keeps the weights of the node in hand."""
         return np.empty(len(self.labels)) if self.has_holes else self.weights
-
-
-def _sort(column: NumericColumn, order: Array, ranks: Array) -> int:
-    """Fill `order` and `ranks`, and return the number of distinct values."""
-    keys = column.keys()
-    packed, row_bits = np.empty_like(keys), len(keys).bit_length()
-    lossy = pack.sized(2 * keys.size)(keys, row_bits, packed)
-    packed.sort()
-    examples = np.empty(len(keys) // 64, np.int64)
-    return (
-        unpack.sized(3 * keys.size)(packed, keys, row_bits, bool(lossy), examples, order, ranks) + 1
-    )

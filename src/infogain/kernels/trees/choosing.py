@@ -8,8 +8,8 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.kernels.impurity import TIE, branch_cost, cut_cost, entropy_term, weight_of
 from infogain.kernels.jit import helper, inline
+from infogain.kernels.sorting import sort_by
 from infogain.kernels.sweep import Rule, clear_counts, sides_suffice
-from infogain.kernels.trees.sorting import sort_by
 
 # C4.5 counts weights, gains and estimates this close as equal.
 EPSILON = 1e-6

@@ -6,9 +6,9 @@ from infogain.arrays import Array
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.impurity import branch_cost, cost_floor, cut_cost, weight_of
 from infogain.kernels.jit import Kernel, inline
+from infogain.kernels.sorting import find_code
 from infogain.kernels.sweep import clear_counts, copy_counts
 from infogain.kernels.trees.routing import BY_VALUE, LEAF
-from infogain.kernels.trees.sorting import find_code
 
 # A node's group is its number among those that rows are sent to, or else one of these.
 ON_THE_WAY, ASIDE = -1, -2

@@ -8,6 +8,7 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.kernels.impurity import weight_of
 from infogain.kernels.jit import Kernel, helper, inline
+from infogain.kernels.sorting import find_code
 from infogain.kernels.sweep import copy_counts
 from infogain.kernels.trees.choosing import EPSILON, error_of
 from infogain.kernels.trees.routing import (
@@ -22,7 +23,6 @@ from infogain.kernels.trees.routing import (
     tabulate,
     weigh_branches,
 )
-from infogain.kernels.trees.sorting import find_code
 
 KEPT, MADE_LEAF, RAISED = 0, 1, 2
 DECISION = np.dtype(

@@ -7,8 +7,8 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.kernels.impurity import weight_of
 from infogain.kernels.jit import helper, inline
+from infogain.kernels.sorting import sort_by
 from infogain.kernels.sweep import clear_counts, row_weight
-from infogain.kernels.trees.sorting import sort_by
 
 DONE, FULL = 0, 1
 LEAF = BY_VALUE = NOWHERE = -1

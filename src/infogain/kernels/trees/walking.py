@@ -11,7 +11,7 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.kernels.impurity import branch_cost
 from infogain.kernels.jit import Kernel, helper, inline
-from infogain.kernels.trees.sorting import find_code
+from infogain.kernels.sorting import find_code
 
 EVERY_BRANCH = -1
 # A node's test, packed so that a step reads one cache line. NaN marks a test on categories.

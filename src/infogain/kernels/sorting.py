@@ -1,8 +1,12 @@
-"""Sorting a column's rows. NumPy sorts bare integers three times faster than it finds an order."""
+"""Sorting and searching inside kernels, and the loops around NumPy's sort."""
+
+import numpy as np
 
 from infogain.arrays import Array
 from infogain.kernels.counting import LARGEST_KEY, MISSING_KEY
 from infogain.kernels.jit import Kernel, helper, inline
+
+_LONGEST_SHORT_LIST = 2000
 
 
 @helper
@@ -53,9 +57,37 @@ def pack(keys: Array, row_bits: int, packed: Array) -> bool:
     return shift > 0
 
 
-@helper
-def _rank_rows(packed: Array, keys: Array, row_bits: int, order: Array, ranks: Array) -> int:
-    """Rank by the leading bits and, where those tie, by `keys` unless it is empty."""
+@Kernel
+def unpack(packed: Array, row_bits: int, order: Array) -> int:
+    """List the rows of sorted `packed`, and count the runs whose leading bits are the same."""
+    n_runs = 1
+    for i in range(packed.size):
+        order[i] = packed[i] & ((1 << row_bits) - 1)
+    for i in range(1, packed.size):
+        n_runs += int(packed[i] >> row_bits != packed[i - 1] >> row_bits)
+    return n_runs
+
+
+@Kernel
+def sort_runs(packed: Array, row_bits: int, keys: Array, order: Array) -> bool:
+    """Sort the rows whose leading bits are the same. False if too many need it at once."""
+    start = 0
+    while start < packed.size:
+        lead, stop, mixed = packed[start] >> row_bits, start + 1, False
+        while stop < packed.size and packed[stop] >> row_bits == lead:
+            mixed |= lead > 0 and keys[order[stop]] != keys[order[start]]
+            stop += 1
+        if mixed:
+            if stop - start > _LONGEST_SHORT_LIST:
+                return False
+            sort_by(order[start:stop], keys)
+        start = stop
+    return True
+
+
+@Kernel
+def rank_rows(packed: Array, row_bits: int, keys: Array, order: Array, ranks: Array) -> int:
+    """Rank by leading bits, then by `keys` unless it is empty. Returns the number of ranks."""
     rank, previous = -1, 0
     for i in range(packed.size):
         lead = packed[i] >> row_bits
@@ -64,49 +96,16 @@ def _rank_rows(packed: Array, keys: Array, row_bits: int, order: Array, ranks: A
             is_new = keys[order[i]] != keys[order[i - 1]]
         rank, previous = rank + int(is_new), lead
         ranks[order[i]] = rank
-    return rank
-
-
-@inline
-def _ranks_are_exact(keys: Array, ranks: Array, examples: Array) -> bool:
-    """Whether rows of one rank have one key. In row order, which is quick if ranks are few."""
-    for rank in range(examples.size):
-        examples[rank] = MISSING_KEY
-    for row in range(keys.size):
-        if examples[ranks[row] + 1] != keys[row]:
-            if examples[ranks[row] + 1] != MISSING_KEY:
-                return False
-            examples[ranks[row] + 1] = keys[row]
-    return True
-
-
-@inline
-def _sort_runs(packed: Array, keys: Array, row_bits: int, order: Array) -> None:
-    """Sort the rows whose leading bits tie."""
-    start = 0
-    while start < packed.size:
-        lead, stop, mixed = packed[start] >> row_bits, start + 1, False
-        while stop < packed.size and packed[stop] >> row_bits == lead:
-            mixed |= lead > 0 and keys[order[stop]] != keys[order[start]]
-            stop += 1
-        if mixed:
-            sort_by(order[start:stop], keys)
-        start = stop
+    return rank + 1
 
 
 @Kernel
-def unpack(
-    packed: Array, keys: Array, row_bits: int, lossy: bool, examples: Array, order: Array,
-    ranks: Array,
-) -> int:  # fmt: skip
-    """From sorted `packed`: the rows in order, missing first, and their ranks. Returns the last."""
-    mask, n_runs = (1 << row_bits) - 1, 0
-    for i in range(packed.size):
-        order[i] = packed[i] & mask
-        n_runs += int(i == 0 or packed[i] >> row_bits != packed[i - 1] >> row_bits)
-    if not lossy or n_runs < examples.size:
-        top = _rank_rows(packed, keys[:0], row_bits, order, ranks)
-        if not lossy or _ranks_are_exact(keys, ranks, examples[: top + 2]):
-            return top
-    _sort_runs(packed, keys, row_bits, order)
-    return _rank_rows(packed, keys, row_bits, order, ranks)
+def ranks_are_exact(keys: Array, ranks: Array, examples: Array) -> bool:
+    """Whether the rows of each rank have one key. `examples` starts as all `MISSING_KEY`."""
+    for row in range(keys.size):
+        place = np.uintp(ranks[row] + 1)
+        if examples[place] != keys[row]:
+            if examples[place] != MISSING_KEY:
+                return False
+            examples[place] = keys[row]
+    return True

@@ -117,6 +117,11 @@ def test_awkward_text_stays_text(name):
         assert {printable(name), *(VALUES if name == NAMES[0] else ())} <= set(shown)
 
 
+def test_a_number_and_its_text_are_told_apart():
+    text = ig.grow({"x": [1, "1", 1, "1"], "y": list("pqpq")}).export("text")
+    assert '├── x = 1: p (2)\n└── x = "1": q (2)' in text
+
+
 def test_very_many_empty_branches_are_shown_as_one():
     levels = pl.Enum([f"v{n}" for n in range(100)])
     frame = pl.DataFrame({"x": pl.Series(["v3", "v7"] * 4, dtype=levels), "y": list("pq") * 4})

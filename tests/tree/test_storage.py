@@ -4,6 +4,8 @@ import copy
 import datetime as dt
 import json
 import random
+import subprocess
+import sys
 from decimal import Decimal
 from pathlib import Path
 
@@ -154,6 +156,31 @@ def test_an_absent_or_oversized_file_is_refused_unread(path):
         file.truncate(limits.MAX_MODEL_BYTES + 1)
     with pytest.raises(ig.InputError, match="past the limit"):
         ig.load(path)
+
+
+CAPPED_LOAD = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+sys.setrecursionlimit(10**8)
+import infogain
+for path in sys.argv[1:]:
+    try:
+        infogain.load(path)
+    except infogain.InputError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps need Linux")
+def test_limits_under_a_cap_on_memory_and_time(tmp_path):
+    large, nested = tmp_path / "large.json", tmp_path / "nested.json"
+    nested.write_bytes(b'{"a":' + b"[" * 10**7)
+    with large.open("wb") as file:
+        file.truncate(10 * limits.MAX_MODEL_BYTES)
+    arguments = [sys.executable, "-c", CAPPED_LOAD, large, nested]
+    printed = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
+    assert printed.count("past the limit") == 2
 
 
 ODD = [

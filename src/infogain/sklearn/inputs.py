@@ -27,9 +27,14 @@ def is_frame(X: Any) -> bool:
     )
 
 
+def _is_plain(X: Any) -> bool:
+    """An array that is sure to pass scikit-learn's checks, which take as long as a small fit."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "biuf"
+
+
 def check_features(X: Any, *, sparse: bool = False) -> Any:
     """X as a frame, a 2-D array or, if allowed, a CSR or CSC matrix. Text and holes may stay."""
-    if is_frame(X):
+    if _is_plain(X) or is_frame(X):
         return X
     # NumPy would turn the numbers of a list into text, if there is text among them.
     mixed = isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US"
@@ -68,7 +73,9 @@ def training_set(
     Sets `n_features_in_` and `feature_names_in_`, unless `estimator` is None.
     """
     X, y = check_features(X, sparse=sparse), check_labels(y)
-    if estimator is not None:
+    if estimator is not None and _is_plain(X) and not hasattr(estimator, "feature_names_in_"):
+        estimator.n_features_in_ = X.shape[1]
+    elif estimator is not None:
         validate_data(estimator, X, skip_check_array=True)
     if np.isscalar(sample_weight):
         sample_weight = np.full(X.shape[0], sample_weight)

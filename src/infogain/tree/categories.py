@@ -58,6 +58,11 @@ class Categories:
         if np.count_nonzero(codes == UNSEEN) >= _ROWS_WORTH_A_WARNING:
             warnings.warn(f"{contrast}: none matches", UnseenValuesWarning, stacklevel=2)
 
+    @property
+    def is_mixed(self) -> bool:
+        """Whether text stands beside other values."""
+        return 0 < self._n_words < len(self.values)
+
     def _respelled(self, value: Any) -> float:
         if isinstance(value, str) and self._n_words == len(self.values):
             return UNSEEN

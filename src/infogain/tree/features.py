@@ -38,8 +38,8 @@ class Feature:
         """A column as the float64 cells that the tree is walked with."""
         if self.categories is not None:
             coded = column.as_categorical()
-            codes = self._lookup.codes(coded)
-            self._lookup.check_comparable(coded, codes)
+            codes = self.lookup.codes(coded)
+            self.lookup.check_comparable(coded, codes)
             return codes
         numbers = as_numeric(with_text_parsed(column))
         if self.cuts is None and numbers.scale == FLOATS:
@@ -55,7 +55,7 @@ class Feature:
         return cells
 
     @cached_property
-    def _lookup(self) -> Categories:
+    def lookup(self) -> Categories:
         assert self.categories is not None
         return Categories(self.categories)
 

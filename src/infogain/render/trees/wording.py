@@ -63,16 +63,17 @@ def leaf_text(branch: Branch) -> str:
     return f"{category_text(branch.label)} ({rows})"
 
 
-def category_text(value: Any, *, in_set: bool = False) -> str:
-    """Quoted only where it would be unclear where the value starts and ends."""
+def category_text(value: Any, *, in_set: bool = False, mixed: bool = False) -> str:
+    """Quoted only where it would be unclear where the value ends, or that it is text."""
     text = value_text(value)
     unclear = not text or text != text.strip() or (in_set and "," in text)
-    return f'"{text}"' if unclear else text
+    return f'"{text}"' if unclear or (mixed and isinstance(value, str)) else text
 
 
 def _operand(condition: Condition, lang: str) -> str:
     if condition.relation == OTHER:
         return f"({Catalogue('tree', lang)('other')})"
-    if condition.relation in (IN, NOT_IN):
-        return "{" + ", ".join(category_text(v, in_set=True) for v in condition.values) + "}"
-    return category_text(condition.values[0])
+    in_set = condition.relation in (IN, NOT_IN)
+    mixed = condition.feature.categories is not None and condition.feature.lookup.is_mixed
+    text = ", ".join(category_text(v, in_set=in_set, mixed=mixed) for v in condition.values)
+    return f"{{{text}}}" if in_set else text

@@ -11,6 +11,7 @@ from infogain.arrays import Array
 from infogain.data.scales import scalar
 from infogain.errors import InputError
 from infogain.render.trees.sql import literals
+from infogain.tree.categories import Categories
 from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 
@@ -81,7 +82,7 @@ class Terms:
 
 def _is_mixed(values: Array | None) -> bool:
     """Whether text stands beside other values. A typed column can only hold them all as text."""
-    if values is None or len({isinstance(value, str) for value in values}) < 2:
+    if values is None or not Categories(values).is_mixed:
         return False
     return len({literals.text(value) for value in values}) == len(values)
 

@@ -28,7 +28,7 @@ from infogain.files.workbook import Worksheet, is_workbook
 # Large enough to keep Polars' threads busy, small enough to stay near the processor's cache.
 _BLOCK_BYTES = 2**23
 # Polars reads further ahead the more cores it has, but not past the end of a part.
-_PART_BYTES = 3 * 2**26
+_PART_BYTES = 2**26
 _USUAL_COMPRESSION = 5
 
 

@@ -13,13 +13,13 @@ from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError
 from infogain.files import BlockReader, Source
 from infogain.progress import announce
-from infogain.stream.memory import Memory, OnCluster
+from infogain.stream.memory import Memory, OnCluster, release_freed_memory
 from infogain.threads import thread_count
 
 Prepared = TypeVar("Prepared")
 
-# More threads than this would only wait for the one that reads.
-_MOST_THREADS = 6
+# Each holds a block and its counts. Polars decodes on all cores beside them.
+_MOST_THREADS = 3
 
 
 def add(first: Any, second: Any) -> Any:
@@ -104,10 +104,12 @@ class FileBlocks(Blocks):
         self.threads = thread_count(threads)
 
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
+        release_freed_memory()
         total = (0, None)
         for result in self._results(work):
             total = add(total, result)
             report(total[0])
+        release_freed_memory()
         return total[0], work.finish(total[1])
 
     def _results(self, work: Pass[Any]) -> Iterator[tuple[int, Any]]:

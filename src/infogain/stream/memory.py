@@ -1,5 +1,6 @@
 """The memory budget: whether a table fits, and how large the pieces are if it does not."""
 
+import ctypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -133,6 +134,12 @@ def announced(reader: BlockReader, activity: str) -> Iterator[pl.DataFrame]:
 
 def is_dask_frame(data: object) -> bool:
     return is_instance(data, "dask.dataframe", "DataFrame")
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what a thread has freed for that thread, which adds up over the passes."""
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def _available_bytes() -> int:

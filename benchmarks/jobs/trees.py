@@ -102,6 +102,9 @@ def small(_scale: float) -> Iterator[Row]:
     yield from compare(
         "iris, `TreeClassifier`", fit, replace(peer, check=checks.similar_tree(table, 0.1))
     )
+    fit = warmed(lambda: TreeClassifier().fit(table.X, table.y))
+    pruned = replace(peer, check=checks.similar_tree(table, 2))
+    yield from compare("iris, `TreeClassifier` with its default, pruned C4.5", fit, pruned)
 
 
 JOBS = [

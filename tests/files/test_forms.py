@@ -241,7 +241,7 @@ def test_refusals_name_the_file_and_the_cause(content, message, save):
 def test_sheets_and_cell_types(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
         book.add_worksheet("Blank")
-        book.add_worksheet("First").write_column(0, 0, ["a", 1])
+        book.add_worksheet("First").write_row(0, 0, ["a", "b"])
         sheet = book.add_worksheet("Second")
         sheet.write_row(0, 0, ["x", "code", "day"])
         sheet.write_column(1, 0, [0.1234567890123, 1e-12])
@@ -249,7 +249,7 @@ def test_sheets_and_cell_types(tmp_path):
         days = [date(2024, 3, 5), date(2024, 3, 6)]
         sheet.write_column(1, 2, days, book.add_format({"num_format": "d/m/yy"}))
     first = read_source(Source(path))
-    assert first.frame.columns == ["a"]
+    assert first.frame.columns == ["a", "b"]
     assert "'First'" in first.notes[0]
     expected = [(0.1234567890123, "007", days[0]), (1e-12, "010", days[1])]
     assert read(path, sheet="second").rows() == read(path, sheet=3).rows() == expected

@@ -207,7 +207,8 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
         code_of = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
     except TypeError:
         raise InputError(
-            f"{name} must be one-dimensional, but its {len(cells)} rows hold lists or tables"
+            f"{name} must be one-dimensional, but its {len(cells)} rows hold lists or tables; "
+            "to leave a column out, name it in ignore= (--ignore)"
         ) from None
     codes = np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells))
     values = np.fromiter(code_of, object, len(code_of))

@@ -12,7 +12,8 @@ from infogain.data.scales import all_whole
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ID_WORDS = {"id", "rid", "uid", "uuid", "guid", "rowid", "userid"}
 _ID_HEADER = re.compile(
-    r"(|#|no\.?|nr\.?|index|idx|row|unnamed: 0)$|.*(\bno\.|[ _]no|编号|序号|学号|編號|序號|學號)$",
+    r"(|#|no\.?|index|idx|row([ _]?num(ber)?)?|unnamed: 0)$"
+    r"|.*(\bno\.|[ _]no|(\b|_)nr\.?|编号|序号|学号|編號|序號|學號)$",
     re.IGNORECASE,
 )
 _LEAST_ROWS, _LEAST_VALUES, _MOST_ROWS_PER_VALUE = 8, 20, 2

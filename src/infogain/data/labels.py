@@ -100,11 +100,14 @@ def share_scale(least: float, greatest: float, total: float, n_rows: int) -> flo
 def check_classes(target: CategoricalColumn, *, numeric: bool, weight: float | None) -> None:
     """Refuse labels that are measurements. With the rows' `weight`, also too many whole numbers."""
     name, n_classes = target.name, len(target.categories)
-    way_out = "bin it into classes, or name it in categorical= (--categorical) if these are classes"
+    way_out = (
+        "bin it into classes, name it in categorical= (--categorical) if these are classes, "
+        "or choose another column with target= (--target)"
+    )
     if numeric and target.categories.dtype.kind == "f" and not all_whole(target.categories):
         raise InputError(
             f"{name} holds numbers that are not whole, so it is continuous and not a class: "
-            + (way_out if weight else "probabilities and counts go in weights=, beside the classes")
+            + (way_out if weight else "bin it; probabilities and counts go in weights=")
         )
     many = weight and n_classes > max(_MOST_NUMERIC_CLASSES, weight / _LEAST_ROWS_PER_CLASS)
     if numeric and many:

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import itertools
+import math
 import re
 import sys
 import zlib
@@ -174,14 +175,19 @@ class Content:
             sample = sample[: len(sample) & ~1]
         chinese = resolve_language(self._options.lang) == "zh"
         legacy = ["gb18030", "big5"] if chinese else ["gb2312", "cp1252"]
-        matches = from_bytes(
-            sample, cp_isolation=["utf_8", "utf_16", *legacy], threshold=0.6 if chinese else 0.2
-        )
+        # Other encodings hardly ever pass for UTF-8, while UTF-8 often passes for them. So only
+        # they must look like prose, which a table of √ and × does not.
+        matches = [
+            match
+            for match in from_bytes(
+                sample, cp_isolation=["utf_8", "utf_16", *legacy], threshold=math.inf
+            )
+            if match.encoding == "utf_8" or match.chaos < (0.6 if chinese else 0.2)
+        ]
         if not matches:
             raise InputError(
                 f"it is not text in a known encoding; if it is text, {_NAME_THE_ENCODING}"
             )
-        # Other encodings hardly ever pass for UTF-8, while UTF-8 often passes for them.
         return _codec_name(min(matches, key=lambda match: match.encoding != "utf_8").encoding)
 
 

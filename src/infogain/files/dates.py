@@ -7,23 +7,33 @@ import polars as pl
 
 ORDERS = ("dmy", "mdy", "ymd")
 
+# A year of two digits lies in the hundred years from this one.
+FIRST_SHORT_YEAR = 1940
+
 _MONTH_NAMES = [
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
+    "january januar janvier enero", "february februar février febrero", "march märz mrz mars marzo",
+    "april avril abril", "may mai mayo", "june juni juin junio", "july juli juillet julio",
+    "august août agosto", "september septembre septiembre", "october oktober octobre octubre",
+    "november novembre noviembre", "december dezember décembre diciembre",
 ]  # fmt: skip
 _MONTHS = {
     name[:length]: number
-    for number, name in enumerate(_MONTH_NAMES, start=1)
-    for length in (3, 4, None)
+    for number, names in enumerate(_MONTH_NAMES, start=1)
+    for name in names.split()
+    for length in (3, 4, 5, None)
+    if name[:length] != "jui"
 }
-_FIELD = "([0-9]{1,4})(?:st|nd|rd|th)?|([A-Za-z]{3,9})"
+_NAME = "[A-Za-zäéû]{3,10}"
+_FIELD = rf"([0-9]{{1,4}})(?:st|nd|rd|th)?|({_NAME})\.?"
+_YEAR = "((?:19|20)[0-9]{2})"
+_MONTH = rf"{_YEAR}(?:[-/]([0-9]{{2}})|年([0-9]{{1,2}})月)|({_NAME}|[0-9]{{2}})[-/ ]{_YEAR}"
 _DAY = (
     rf"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
     rf"(?:{_FIELD})(?:[-/. 年] ?)(?:{_FIELD})(?:[-/., 月] ?)([0-9]{{1,4}})[日号]?"
 )
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?: ?[AaPp][Mm])?"
 _ZONE = r"Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?"
-DATE_LIKE = rf"^{_DAY}(?:(?:T|,? +){_CLOCK} ?(?:{_ZONE})?)?$"
+DATE_LIKE = rf"^{_DAY}(?:(?:T|,? +){_CLOCK} ?(?:{_ZONE})?)?$|^(?:{_MONTH})$"
 _TIME_PART = rf"(?:T|,? +){_CLOCK}.*$"
 _CLOCK_FORMATS = ("%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f%p", "%I:%M%p")
 
@@ -34,9 +44,11 @@ def day_part(cells: pl.Series) -> pl.Series:
 
 def readings(day: str) -> dict[str, date]:
     """The date that the text means under each order of day, month and year that it allows."""
-    if not (match := re.fullmatch(_DAY, day)):
+    if not (match := re.fullmatch(f"{_DAY}|{_MONTH}", day)):
         return {}
     fields = [field for field in match.groups() if field]
+    if len(fields) == 2:  # A month stands for its first day.
+        fields = [*(fields if re.fullmatch(_YEAR, fields[0]) else fields[::-1]), "1"]
     # 2024-03-05 and 5 Mar 2024 mean the same under every order.
     if len(fields[0]) == 4 and fields[0].isdigit():
         own_order = "ymd"
@@ -53,8 +65,8 @@ def readings(day: str) -> dict[str, date]:
 def _date(fields: dict[str, str]) -> date | None:
     year, month = fields["y"], fields["m"]
     try:
-        century = {2: 1900 if int(year) >= 69 else 2000, 4: 0}[len(year)]
-        return date(century + int(year), _MONTHS.get(month.lower()) or int(month), int(fields["d"]))
+        full = {2: FIRST_SHORT_YEAR + (int(year) - FIRST_SHORT_YEAR) % 100, 4: int(year)}[len(year)]
+        return date(full, _MONTHS.get(month.lower()) or int(month), int(fields["d"]))
     except (ValueError, KeyError):
         return None
 

@@ -29,6 +29,8 @@ _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 # Each of these separators is an ASCII character together with its stand-ins.
 _STAND_INS = {"，": (",", "，"), "；": (";", "；"), "、": (",", "、"), " ": (" ", "\t\xa0\u3000")}
 _QUOTED_CELL = re.compile(rb'((?<![0-9A-Za-z])"(?:[^"]++|"")*+")')
+# A code fence, or a rule across the table such as database shells print.
+_DRAWN_LINE = re.compile(r"```.*|\+?[-=]{3}[-=+ ]*")
 _QUOTE, _LINE_FEED = b'"\n'
 
 
@@ -45,7 +47,7 @@ class DelimitedText:
         head = _first_lines(content, skip)
         self.separator = _given_separator(options.separator) or _find_separator(head)
         rows = _head_rows(head, self.separator, skip + 1)
-        self.layout = find_layout(rows, options, row_names=self.separator in " \t")
+        self.layout = find_layout(rows, options, self.separator)
         if options.separator is None and self.separator not in ",\t":
             name = _SEPARATOR_NAMES.get(self.separator, repr(self.separator))
             self.layout.notes.insert(0, f"separated by {name}")
@@ -148,9 +150,13 @@ class DelimitedText:
         ):
             return cells[: len(names)] + [""] * len(lacking)
         advice = (
-            "is it cut short?" if lacking else "put quotes around a cell that holds a separator"
+            "is it cut short, or a note to delete?"
+            if lacking
+            else "put quotes around a cell that holds a separator"
         )
-        if row.line == self._first_line:
+        if row.line == self._first_line and all(
+            len(other.cells) != len(names) for other in self.layout.head
+        ):
             advice = "if the line before it is a title, leave that out with skip= (--skip)"
         raise InputError(
             f"line {row.line} has {len(cells)} cell{'s' * (len(cells) != 1)} "
@@ -214,7 +220,9 @@ def _find_separator(head: bytes) -> str:
     if not agreement:
         return " " if by_spaces > 0.5 else max(",\t;", key=lambda mark: head.count(mark.encode()))
     best = max(agreement, key=agreement.__getitem__)
-    return " " if by_spaces > agreement[best] and not splits_first[best] else best
+    # Tables that are lined up by hand mix tabs and spaces.
+    by_hand = best == "\t" and by_spaces == 1
+    return " " if by_spaces > agreement[best] and (by_hand or not splits_first[best]) else best
 
 
 def _head_rows(head: bytes, separator: str, line: int) -> list[Row]:
@@ -264,8 +272,8 @@ def _split_rows(chunk: bytes, delimiter: str, line: int) -> Iterator[Row]:
                     raise OpenQuoteError(line + start)
                 # Two stray quotes must not make one cell of all the rows between them.
                 next(csv.reader(lines[start:end], reader.dialect, strict=True))
-            fence = len(cells) == 1 and cells[0].startswith("```")
-            if "".join(cells).strip(PADDING) and not fence:
+            drawn = len(cells) == 1 and _DRAWN_LINE.fullmatch(cells[0])
+            if "".join(cells).strip(PADDING) and not drawn:
                 yield Row(line + start, cells)
             start = end
     except csv.Error as error:

@@ -2,14 +2,14 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from infogain.errors import InputError
 from infogain.files import dates, numbers, spelling
 from infogain.files.source import ReadOptions, match_names, unused_names
-from infogain.files.survey import NUMBER_FORMS, Findings, Sighting
+from infogain.files.survey import IN_UNIT, NUMBER_FORMS, Findings, Sighting
 
 _OR_CATEGORICAL = "or name the column in categorical= (--categorical)"
 
@@ -78,7 +78,9 @@ def _decide(name: str, found: Findings, context: Context, numeric: bool) -> Kind
     counts = found.counts
     is_date = counts["date"] > found.numbers
     values = counts["date"] if is_date else found.numbers
-    stray_forms = ["word", *(NUMBER_FORMS if is_date else ["date"])]
+    unit, other_units = (None, []) if is_date else _units(found)
+    values -= sum(counts[form] for form in other_units)
+    stray_forms = ["word", *(NUMBER_FORMS if is_date else ["date"]), *other_units]
     strays = sum(counts[form] for form in stray_forms)
     if not numeric:
         if not values:
@@ -86,28 +88,51 @@ def _decide(name: str, found: Findings, context: Context, numeric: bool) -> Kind
         if not is_date and _are_codes(found):
             return Kind(note="codes kept as text" if not strays else None)
     if not strays:
-        return (_date_kind if is_date else _number_kind)(name, found, context)
+        kind = (_date_kind if is_date else _number_kind)(name, found, context)
+        return replace(kind, note=f"unit {unit!r}") if unit and not kind.note else kind
 
     stray = min(found.first[form] for form in stray_forms if counts[form])
     if numeric or _is_measurement(found, values, strays) or _files_disagree(found):
         advice = f"correct it, or if it means missing say na= (--na {_shell_word(stray.cell)})"
         problem = f"which {'must hold' if numeric else 'otherwise holds'} "
-        problem += f"{'dates' if is_date else 'numbers'}; {advice}"
+        problem += (
+            f"{'dates' if is_date else f'numbers in {unit}' if unit else 'numbers'}; {advice}"
+        )
         raise context.error(stray, name, problem if numeric else f"{problem}, {_OR_CATEGORICAL}")
     text = _text_kind(found, context.options)
     note = f"text because of {stray.cell[:30]!r} (line {stray.line})" if values > strays else None
-    return Kind(parse=text.parse, note=text.note or note)
+    return Kind(parse=text.parse, note=note or text.note)
+
+
+def _units(found: Findings) -> tuple[str | None, list[str]]:
+    """The column's commonest unit, and the traits of numbers that are in another."""
+    counts = found.counts
+    units = sorted(trait for trait in counts if trait.startswith(IN_UNIT))
+    if not units:
+        return None, []
+    usual = max(units, key=counts.__getitem__)
+    unit = usual.removeprefix(IN_UNIT)
+    # 900 beside $1,200 is money too, but beside 1.2K it is on another scale.
+    rivals = [*units, "percent", *([] if numbers.is_currency(unit) else ["bare"])]
+    usual = max(rivals, key=counts.__getitem__)
+    return unit if usual in units else None, [trait for trait in rivals if trait != usual]
 
 
 def _text_kind(found: Findings, options: ReadOptions, known: Sequence[str] = ()) -> Kind:
-    merged = spelling.merges(found.spellings or {}, known, always=options.case == "merge")
-    if not merged:
-        return Kind(note="'?' is a value, as --na does not name it," if found.counts["?"] else None)
-    variant, usual = next(iter(merged.items()))
-    more = f" and {len(merged) - 1} more" if len(merged) > 1 else ""
-    return Kind(
-        parse=lambda cells: cells.replace(merged), note=f"merged {variant!r} into {usual!r}{more}"
-    )
+    spellings, notes = dict(found.spellings or {}), []
+    merged = spelling.merges(spellings, known, always=options.case == "merge")
+    if merged:
+        variant, usual = next(iter(merged.items()))
+        more = f" and {len(merged) - 1} more" if len(merged) > 1 else ""
+        notes.append(f"merged {variant!r} into {usual!r}{more}")
+    if alike := spelling.merges({s: 1 for s in spellings if s not in merged}, (), always=True):
+        notes.append("kept {!r} apart from {!r} (--case)".format(*next(iter(alike.items()))))
+    # The book prints its missing values as dashes, but beside a plus a dash is a sign.
+    mark = found.first.get("gap")
+    if mark and not known and not found.counts["+"]:
+        notes.append(f"{mark.cell!r} is a value, as --na does not name it,")
+    note = ", ".join(notes) or None
+    return Kind(parse=lambda cells: cells.replace(merged), note=note) if merged else Kind(note=note)
 
 
 def _shell_word(cell: str) -> str:
@@ -132,7 +157,7 @@ def _is_measurement(found: Findings, values: int, strays: int) -> bool:
 
 def _files_disagree(found: Findings) -> bool:
     """Whether the column holds only words in one file, and none in another."""
-    files = [forms - {"marker"} for forms in found.forms_by_file.values()]
+    files = [forms - {"marker", "gap", "+"} for forms in found.forms_by_file.values()]
     return {"word"} in files and any(forms and "word" not in forms for forms in files)
 
 
@@ -172,7 +197,9 @@ def _decimal_mark(name: str, found: Findings, context: Context) -> str:
         return "."
     # The other columns may settle it, and so may the habits of those who use this separator.
     marks = set(context.proven_marks)
-    if context.separator == "," or (context.separator != ";" and doubtful == [".?"]):
+    # 1.200 beside 950 is what a German spreadsheet puts on the clipboard.
+    plausible = context.separator != ";" and doubtful == [".?"] and not counts["whole"]
+    if context.separator == "," or plausible:
         marks.add(".")
     if len(marks) == 1:
         return marks.pop()
@@ -193,10 +220,17 @@ def _date_kind(name: str, found: Findings, context: Context) -> Kind:
             f"which can be read two ways; say date_order= (--date-order {' or '.join(orders)})"
         )
         raise context.error(found.first["order matters"], name, problem)
+    decades = [decade for decade in range(10) if counts[f"short {decade} as {orders[0]}"]]
+    turn = dates.FIRST_SHORT_YEAR % 100 // 10
+    if {turn - 1, turn} <= set(decades):
+        problem = f"whose century is unclear; write the years in full, {_OR_CATEGORICAL}"
+        raise context.error(found.first[f"short {turn - 1} as {orders[0]}"], name, problem)
     dtype = pl.Datetime("us") if counts["timed"] else pl.Date()
 
     def parse(cells: pl.Expr) -> pl.Expr:
         return cells.map_batches(lambda text: dates.parse_dates(text, orders[0], dtype), dtype)
 
-    inferred = counts["order matters"] and not given
-    return Kind(dtype, parse, f"dates in the order {orders[0]}" if inferred else None)
+    notes = [f"dates in the order {orders[0]}"] if counts["order matters"] and not given else []
+    if decades:
+        notes.append(f"years from {dates.FIRST_SHORT_YEAR} to {dates.FIRST_SHORT_YEAR + 99}")
+    return Kind(dtype, parse, ", ".join(notes) or None)

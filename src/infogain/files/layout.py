@@ -21,7 +21,8 @@ PADDING = " \t\n\r\0\x1a\xa0\u3000\u200b\ufeff"
 
 _MOST_DETAIL_ROWS = 12
 _NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?")
-_MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:?|-:")
+_RULE = re.compile(r":?-{2,}:?|:-:?|-:|={2,}")
+_CAPTION = re.compile(r"(?:表格?|Table|Tabelle|Tableau|Tab\.) ?[0-9]+(?:[-.][0-9]+)*[.:：]? \D")
 _UNIT = re.compile(r"(?!(?:na|nan|null|n/a|-?inf|\?)$)(?:\D|(?<=[a-z^])\d)+", re.I)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|[合总總小][计計]|总和)[:：]?", re.I)
 
@@ -63,15 +64,16 @@ class Grid(Protocol):
         """The data rows as text. A column may come as its `expected` type if it fits that."""
 
 
-def find_layout(rows: list[Row], options: ReadOptions, *, row_names: bool = False) -> Layout:
-    """Lay out a table from its first rows that are not blank.
-
-    With `row_names`, the header may lack a cell for the first column, as R and pandas print it.
-    """
+def find_layout(rows: list[Row], options: ReadOptions, separator: str = ",") -> Layout:
+    """Lay out a table from its first rows that are not blank."""
     if not rows:
         raise InputError("it is empty")
     check_width(max(len(row.cells) for row in rows))
-    start = 0 if options.skip is not None else _count_titles(rows, options.header)
+    start = 0
+    if options.skip is None:
+        # The words of a caption may be just as many as the columns.
+        start = int(separator == " " and len(rows) > 1 and _is_caption(rows[0]))
+        start += _count_titles(rows[start:], options.header)
     top, below = rows[start], rows[start + 1 :]
     notes = [f"the table starts at line {top.line}"] if start else []
     if not options.header:
@@ -79,19 +81,26 @@ def find_layout(rows: list[Row], options: ReadOptions, *, row_names: bool = Fals
         names = unique_names([""] * len(top.cells), margin, keep_first=False)
         return Layout(names, set(names), rows[start:], top.line, notes)
 
-    if below and all(_MARKDOWN_RULE.fullmatch(cell) for cell in below[0].cells if cell):
+    if below and _is_rule(below[0], separator):
         first_line, below = below[0].line + 1, below[1:]
     elif below and _holds_units(below[0], below[1:]):
         notes.append(f"line {below[0].line} holds units")
         first_line, below = below[0].line + 1, below[1:]
     else:
         first_line = top.line + 1
-    written = ["", *top.cells] if row_names and _lacks_first_name(top, below) else top.cells
+    # R and pandas print no name above the row names.
+    row_names = separator in " \t" and _lacks_first_name(top, below)
+    written = ["", *top.cells] if row_names else top.cells
     under_title = start > 0 and bool(_NUMBER.fullmatch(top.cells[0]))
     if options.skip is None and (under_title or _looks_like_data(top, below)):
         raise InputError(
             f"line {top.line} looks like data, not column names; say header=False (--no-header) "
             f"if it is data, or skip={top.line - 1} (--skip {top.line - 1}) if it is the header"
+        )
+    if options.skip is None and below and _is_second_header(below[0], below[1:]):
+        raise InputError(
+            f"line {below[0].line} looks like column names too; say skip= (--skip) with "
+            f"{below[0].line - 1} if it is the header, or with {top.line - 1} if it is data"
         )
     margin = min(row.filled[0] for row in [Row(0, written), *below])
     names = unique_names(written, margin, keep_first=True)
@@ -149,6 +158,26 @@ def check_one_header(block: Block, layout: Layout) -> None:
     same = pl.all_horizontal(pl.nth(at) == name for at, name in named[:50])
     if len(rows := block.cells.select(same).to_series().arg_true()):
         raise InputError(f"line {block.lines[rows[0]]} repeats the header; delete that row")
+
+
+def _is_caption(row: Row) -> bool:
+    return bool(_CAPTION.match(" ".join(row.cells)))
+
+
+def _is_rule(row: Row, separator: str) -> bool:
+    """Between bars a rule may be a single dash, which elsewhere is a value."""
+    cells = filter(None, row.cells)
+    return all(_RULE.fullmatch(cell) or (cell, separator) == ("-", "|") for cell in cells)
+
+
+def _is_second_header(row: Row, below: list[Row]) -> bool:
+    """Whether the row is all different words, none of which the columns hold elsewhere."""
+    words = [cell for cell in row.cells if cell[:1].isalpha()]
+    if len(set(words)) < len(row.filled) or not _looks_like_names(row, below):
+        return False
+    columns = list(_columns(row, below))
+    spelt = any(cell.casefold() in map(str.casefold, values) for cell, values in columns)
+    return not spelt and sum(_is_patterned(values) for _, values in columns) >= 3
 
 
 def _count_titles(rows: list[Row], header: bool) -> int:
@@ -212,17 +241,26 @@ def _looks_like_names(row: Row, below: list[Row]) -> bool:
 def _looks_like_data(row: Row, below: list[Row]) -> bool:
     columns = [
         (cell, values)
-        for cell, values in _columns(row, below)
-        if cell not in ("", "?", "NA") and _is_patterned(values)
+        for cell, values in _columns(row, [other for other in below if other.cells != row.cells])
+        if cell not in ("", "?", "NA") and (cell in values or _is_patterned(values))
     ]
     fitting = [cell for cell, values in columns if _fits(cell, values)]
     if len(fitting) < 2 or 4 * len(fitting) < 3 * len(columns):
         return False
     if all(re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell) for cell in fitting):
-        # Positions, years and wavelengths serve as names, and they ascend.
-        ascending = all(a < b for a, b in itertools.pairwise(map(float, fitting)))
-        return not ascending and len(fitting) == len(columns)
+        return len(fitting) == len(columns) and not _numbers_are_names(columns)
     return not all(map(_NUMBER.fullmatch, fitting)) or len(fitting) == len(columns)
+
+
+def _numbers_are_names(columns: list[tuple[str, list[str]]]) -> bool:
+    """Positions count up by one. Years and wavelengths ascend, and are unlike the values."""
+    steps = np.diff([float(cell) for cell, _ in columns])
+    unlike = any(_size(cell) not in map(_size, values) for cell, values in columns)
+    return bool((steps == 1).all() or ((steps > 0).all() and unlike))
+
+
+def _size(number: str) -> int:
+    return len(number.partition(".")[0])
 
 
 def _holds_units(row: Row, below: list[Row]) -> bool:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5 and 12% and ￥30."""
+"""Numbers as people write them: 1,234.5 and 1.234,5 and 12% and ￥30 and (4.50) and 125K."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,17 @@ import polars as pl
 # These mean "missing" among numbers and dates, and are ordinary values among words.
 MARKERS = [
     "na", "n/a", "n.a.", "nan", "-nan", "nat", "<na>", "null", "none", "\\n", "-", "--", "–", "—",
-    ".", "？", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
+    ".", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
 ]  # fmt: skip
 
 _EXPONENT = "(?:[eE][+-]?[0-9]+)?"
-_CURRENCY = r"^([+-]?)[$€£¥] ?| ?[$€£¥]$"
+_CURRENCY = r"\p{Sc}|US\$|R\$|EUR|USD|GBP|CHF|CNY|RMB|zł|kr|Kč|元"
+# Any other word after a number may well make it a name: 2nd, 3B, 1班.
+_UNIT = rf"{_CURRENCY}|万元?|[岁歲斤]|公斤|厘米|米|[℃℉]|°[CF]?|[Kk]g?|[cmk]m"
+NUMBER_LIKE = (
+    rf"^\W*(?:{_CURRENCY})?[\d\W]*\d[\d\W]*(?:[eE][+-]?\d+%?|(?:{_UNIT})\)?)?$"
+    "|^[+-]?(?i:inf|infinity)$"
+)
 _SPACED_GROUPS = r"^[+-]?[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?:[.,][0-9]+)?$"
 
 
@@ -27,11 +33,22 @@ _WITH_POINT, _WITH_COMMA = _written_with(".", ","), _written_with(",", ".")
 
 
 def undecorated(cell: pl.Expr) -> pl.Expr:
-    """The cell in ASCII, without currency sign, percent sign or spaces between its digits."""
+    """The cell in ASCII, with a minus in front, and without unit, percent sign or spaces."""
     text = cell.str.normalize("NFKC").str.replace("−", "-", literal=True)
-    text = text.str.replace(_CURRENCY, "${1}").str.replace(" ?%$", "")
+    # Accountants write (4.50) and 4.50-, while (1) and 1- are rather a label and a grade.
+    text = text.str.replace(r"^\((.*[.,\p{Sc}].*)\)$|^(.*[.,].*)-$", "-${1}${2}")
+    text = text.str.replace(f"^([+-]?)(?:{_CURRENCY}) ?| ?(?:{_UNIT}|%)$", "${1}")
     spaced = text.str.contains(_SPACED_GROUPS)
     return pl.when(spaced).then(text.str.replace_all("[ '’]", "")).otherwise(text)
+
+
+def unit(cell: pl.Expr) -> pl.Expr:
+    """The unit or currency of a number, or null."""
+    return cell.str.normalize("NFKC").str.extract(_UNIT, 0)
+
+
+def is_currency(unit: str) -> bool:
+    return pl.Series([unit]).str.contains(f"^(?:{_CURRENCY})$").all()
 
 
 def is_percentage(cell: pl.Expr) -> pl.Expr:

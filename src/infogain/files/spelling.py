@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 # Only cells like these can be spellings of a word.
 WORD_LIKE = r"^[\p{Lu}\p{Ll}][\p{L}\p{M} _'’-]*[.。]?$"
@@ -17,20 +17,27 @@ def merges(counts: Mapping[str, int], known: Sequence[str], *, always: bool) -> 
     """Map each spelling to the `known` one of its value, or else to the first of the commonest."""
     fixed = dict.fromkeys(known, math.inf)
     weights = {**counts, **fixed}
-    groups: dict[str, list[str]] = {}
-    for spelling in weights:
-        groups.setdefault(_plain(spelling).casefold(), []).append(spelling)
-    variants = {word: group for word, group in groups.items() if len(group) > 1}
+    groups = _groups(weights, str.casefold)
     if not always:
         # A column that holds both aBc and abc is one of codes, whatever else it holds.
-        if not all(_is_usual(_plain(s)) for group in variants.values() for s in group):
-            return {}
-        variants = {word: group for word, group in variants.items() if _is_word(word)}
+        spellings = [spelling for group in groups for spelling in group]
+        has_words = all(_is_usual(_plain(spelling)) for spelling in spellings)
+        groups = _groups(
+            spellings, lambda s: s.casefold() if has_words and _is_word(s.casefold()) else s
+        )
     merged = {}
-    for group in variants.values():
+    for group in groups:
         usual = max(group, key=weights.__getitem__)
         merged.update({other: usual for other in group if other != usual and other not in fixed})
     return merged
+
+
+def _groups(spellings: Iterable[str], fold: Callable[[str], str]) -> list[list[str]]:
+    """The spellings that fold to the same as another."""
+    groups: dict[str, list[str]] = {}
+    for spelling in spellings:
+        groups.setdefault(fold(_plain(spelling)), []).append(spelling)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _plain(spelling: str) -> str:

@@ -15,6 +15,7 @@ from infogain.files.layout import PADDING, Block
 from infogain.files.source import ReadOptions
 
 NUMBER_FORMS = ("whole", "huge", "real", ".", ",", ".?", ",?")
+IN_UNIT = "in "
 
 _PLAIN = {mark: rf"[+-]?(?:0|[1-9][0-9]*)(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]+)?" for mark in ".,"}
 # Most cells need no trimming or normalising, and matching costs far less than either.
@@ -37,8 +38,10 @@ class Findings:
     """How many cells of a column have each trait, and the first cell that has it.
 
     Every known cell has one form: one of `NUMBER_FORMS`, "date", "marker" or "word".
-    Numbers may also be "padded", "percent" or "bare", "decorated", and have a ".fraction" or
-    ",fraction". Dates may be "timed", "not dmy" and so on, or "order matters".
+    Numbers are also "percent", "bare" or, say, "in kg"; they may be "padded" or "decorated", and
+    have a ".fraction" or ",fraction". Dates may be "timed", "not dmy" and so on, "order matters",
+    or, say, "short 3 as dmy" if their year is then 30 to 39. Other cells may look like a "gap",
+    or be a "+".
     """
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -63,7 +66,7 @@ def plain_form(cells: Iterable[str]) -> str | None:
 
     Blocks of such a column are cast at once, and inspected cell by cell only if that fails.
     """
-    known = [cell for cell in set(cells) if cell not in ("", "?", *_CASED_MARKERS)]
+    known = [cell for cell in set(cells) if cell not in ("", "?", "？", *_CASED_MARKERS)]
     if known and all(map(_WHOLE.fullmatch, known)):
         return "whole"
     if not all(map(_COULD_BE_GROUPED.fullmatch, known)):
@@ -91,7 +94,7 @@ def tidy(block: Block, options: ReadOptions) -> Block:
     if all(cells.null_count().row(0)):
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         cells, lines = cells.filter(filled), lines[filled.to_numpy()]
-    missing = ["?"] if options.na is None else list(options.na)
+    missing = ["?", "？"] if options.na is None else list(options.na)
     if missing and pl.String in cells.dtypes:
         cells = cells.with_columns(pl.when(~text.is_in(missing)).then(text).name.keep())
     return Block(cells, lines)
@@ -194,10 +197,7 @@ class Survey:
 def _classify(distinct: pl.DataFrame, options: ReadOptions) -> Iterable[pl.DataFrame]:
     """The distinct cells in parts, each with its traits joined by "|" in a new column."""
     cell = pl.col("cell")
-    number_like = cell.str.contains(
-        r"^[\d\W]*\d[\d\W]*(?:[eE][+-]?\d+%?)?$|^[+-]?(?i:inf|infinity)$"
-    )
-    digits, rest = _split(distinct, number_like)
+    digits, rest = _split(distinct, cell.str.contains(numbers.NUMBER_LIKE))
     if digits.height:
         found, others = _split(_with_number_traits(digits), pl.col("traits").is_not_null())
         yield found
@@ -206,8 +206,10 @@ def _classify(distinct: pl.DataFrame, options: ReadOptions) -> Iterable[pl.DataF
     if days.height:
         yield _with_date_traits(days)
     marker = cell.str.to_lowercase().is_in(numbers.MARKERS if options.na is None else ["nan"])
-    word = pl.when(cell == "?").then(pl.lit("word|?")).otherwise(pl.lit("word"))
-    yield rest.with_columns(traits=pl.when(marker).then(pl.lit("marker")).otherwise(word))
+    form = pl.when(marker).then(pl.lit("marker")).otherwise(pl.lit("word"))
+    gap = (marker & (cell.str.to_lowercase() != "none")) | (cell == "?")
+    hint = pl.when(gap).then(pl.lit("|gap")).when(cell == "+").then(pl.lit("|+"))
+    yield rest.with_columns(traits=form + hint.otherwise(pl.lit("")))
 
 
 def _split(frame: pl.DataFrame, test: pl.Expr) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -216,11 +218,11 @@ def _split(frame: pl.DataFrame, test: pl.Expr) -> tuple[pl.DataFrame, pl.DataFra
 
 
 def _with_number_traits(digits: pl.DataFrame) -> pl.DataFrame:
-    cell, text = pl.col("cell"), pl.col("text")
+    cell, text, unit = pl.col("cell"), pl.col("text"), pl.col("unit")
     tests = {
         "padded": numbers.is_padded(text),
         "percent": numbers.is_percentage(cell),
-        "bare": ~numbers.is_percentage(cell),
+        "bare": ~numbers.is_percentage(cell) & unit.is_null(),
         "decorated": text != cell,
         ".fraction": numbers.has_fraction(text, "."),
         ",fraction": numbers.has_fraction(text, ","),
@@ -228,7 +230,8 @@ def _with_number_traits(digits: pl.DataFrame) -> pl.DataFrame:
     traits = [
         pl.when(test).then(pl.lit(f"|{name}")).otherwise(pl.lit("")) for name, test in tests.items()
     ]
-    digits = digits.with_columns(text=numbers.undecorated(cell))
+    traits.append((f"|{IN_UNIT}" + unit).fill_null(""))
+    digits = digits.with_columns(text=numbers.undecorated(cell), unit=numbers.unit(cell))
     return digits.with_columns(traits=pl.concat_str(numbers.number_form(text), *traits))
 
 
@@ -252,4 +255,9 @@ def _day_traits(day: str) -> str:
     if not (readings := dates.readings(day)):
         return "word"
     traits = ["date", *(f"not {order}" for order in dates.ORDERS if order not in readings)]
+    traits += [
+        f"short {value.year % 100 // 10} as {order}"
+        for order, value in readings.items()
+        if str(value.year) not in day
+    ]
     return "|".join(traits + ["order matters"] * (len(set(readings.values())) > 1))

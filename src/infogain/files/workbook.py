@@ -94,17 +94,22 @@ def _extent(xml: str) -> tuple[int, int]:
 
 
 def _load_sheet(data: bytes, wanted: str | int | None) -> tuple[pl.DataFrame, list[str]]:
-    """The cells as text, from row 1: those of the wanted sheet, or of the first that has any."""
+    """The cells as text, from row 1: those of the wanted sheet, or of the first with a table."""
     import fastexcel
 
     book = fastexcel.read_excel(data)
     names = book.sheet_names
+    filled = []
     for name in names if wanted is None else [_sheet_name(str(wanted), names)]:
         sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         if sheet.height and (wanted is not None or sheet.visible == "visible"):
-            break
-    else:
+            filled.append(sheet)
+            if sheet.width > 1:  # A single column is a cover sheet.
+                break
+    if not filled:
         raise InputError("it is empty" if wanted is None else f"the sheet {wanted!r} is empty")
+    sheet = max(filled, key=lambda sheet: sheet.width > 1)
+    name = sheet.name
     check_width(sheet.width)
     numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
     cells = pl.DataFrame(

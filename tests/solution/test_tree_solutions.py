@@ -139,3 +139,11 @@ def test_other_rows_are_refused():
     assert "Gain(D, 纹理) = 0.381" in str(explain_tree(tree, melons.reverse()))
     with pytest.raises(ig.InputError, match="no column named"):
         explain_tree(tree, melons.drop("纹理"))
+
+
+def test_closing_rules_keep_only_the_tightest_bounds():
+    data = {"x": [1, 2, 3, 4, 5, 6], "y": list("ppqqpp")}
+    closing = ig.grow(data).explain(data, lang="en").render("text").splitlines()[-3:]
+    assert "2.5 < x ≤ 4.5" in closing[1]
+    assert "x > 4.5" in closing[2]
+    assert "2.5" not in closing[2]

@@ -32,7 +32,7 @@ def not_the_training_rows(cause: str) -> InputError:
     return InputError(f"a tree is explained on the rows that it was grown from, but {cause}")
 
 
-def as_test(branch: branches.Branch) -> Test:
+def _as_test(branch: branches.Branch) -> Test:
     """What a branch other than the root asks of a row."""
     assert branch.condition is not None
     relation, values = _RELATIONS[branch.condition.relation], branch.condition.values
@@ -78,7 +78,7 @@ class NodeWalk:
         contest, tested = self._contest(visit), int(self.nodes.feature[visit.node])
         feature, sample = self.tree.features[tested], visit.sample
         edges = branches.branches(self.tree, visit.node, fold=False)
-        tests = [(as_test(edge), edge.node) for edge in self._shown(edges)]
+        tests = [(_as_test(edge), edge.node) for edge in self._shown(edges)]
         offered, lowered = contest.cut(tested), tests[0][0].condition.cut
         if offered and lowered and offered.threshold == lowered.threshold:
             # With its neighbours the threshold is printed as in the working.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from infogain.solution.steps import ComparisonStep, Condition, Cut, Group, Step
+from infogain.tree import branches
 from infogain.tree.settings import Settings
 
 # "untried" is a branch of a test that pre-pruning turns down.
@@ -98,4 +99,5 @@ class RulesStep(Step):
 
     n_leaves: int
     depth: int
-    rules: tuple[tuple[tuple[Test, ...], Any], ...]  # each leaf's path and class, if they are few
+    # Each leaf's path and class, if they are few.
+    rules: tuple[tuple[tuple[branches.Condition, ...], Any], ...]

@@ -15,14 +15,14 @@ from infogain.data.roles import Request, is_name
 from infogain.errors import InputError
 from infogain.kernels.trees.raising import KEPT, MADE_LEAF, RAISED
 from infogain.solution.api import input_paths
-from infogain.solution.nodes import NodeWalk, as_test, not_the_training_rows
+from infogain.solution.nodes import NodeWalk, not_the_training_rows
 from infogain.solution.result import Solution
 from infogain.solution.samples import RowNames, Sample
 from infogain.solution.steps import ClassStep, Step
-from infogain.solution.tree_steps import PruningStep, RulesStep, Test, TreeStep, Verdict
+from infogain.solution.tree_steps import PruningStep, RulesStep, TreeStep, Verdict
 from infogain.stream.memory import all_rows
 from infogain.threads import Workers
-from infogain.tree.branches import walk
+from infogain.tree.branches import Condition, walk
 from infogain.tree.categories import UNSEEN
 from infogain.tree.features import Feature
 from infogain.tree.model import Tree
@@ -141,9 +141,10 @@ def _verdicts(tree: Tree, history: History, numbers: dict[int, int]) -> Iterator
         )
 
 
-def _rules(tree: Tree) -> Iterator[tuple[tuple[Test, ...], Any]]:
-    path: list[Test] = []
+def _rules(tree: Tree) -> Iterator[tuple[tuple[Condition, ...], Any]]:
+    path: list[Condition] = []
     for branch in islice(walk(tree, fold=False), 1, None):
-        path[branch.depth - 1 :] = [as_test(branch)]
+        assert branch.condition is not None
+        path[branch.depth - 1 :] = [branch.condition]
         if branch.tests is None:
             yield tuple(path), branch.label

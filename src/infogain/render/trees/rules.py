@@ -1,5 +1,6 @@
 """A tree as if-then rules: one for each leaf, with all tests of a feature merged into one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from infogain.render.catalogue import Catalogue
@@ -38,6 +39,15 @@ def rules_text(tree: Tree, lang: str) -> str:
             rules.append(_rule(tree, branch, [text for _, text in premises.values()], say))
     lines = [*heading(tree, lang), "", *rules, "", say("rules_key"), *routing_notes(tree, lang)]
     return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def premise_texts(path: Iterable[Condition], lang: str) -> list[str]:
+    """A path's conditions, with all tests of a feature merged into one."""
+    known: dict[str, Known] = {}
+    for condition in path:
+        name = condition.feature.name
+        known[name] = _narrowed(known.get(name, {}), condition)
+    return [_premise_text(each, lang) for each in known.values()]
 
 
 def _rule(tree: Tree, leaf: Branch, premises: list[str], say: Catalogue) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from infogain.render.summaries import listing
+from infogain.render.trees.rules import premise_texts
 from infogain.render.values import percent, value_text
 from infogain.render.working import formulas as f
 from infogain.render.working.document import Bullets, Line
@@ -116,10 +117,10 @@ def _write_pruning(sheet: Sheet, step: PruningStep) -> None:
 def _write_rules(sheet: Sheet, step: RulesStep) -> None:
     sheet.section("the_tree")
     sheet.answer("tree_size" if step.depth else "one_leaf", leaves=step.n_leaves, depth=step.depth)
-    lines = [
-        sheet.phrase("rule", path=_tests_line(sheet, path), label=value_text(label))
-        for path, label in step.rules
-    ]
+    lines = []
+    for path, label in step.rules:
+        premises = sheet.joined([(text,) for text in premise_texts(path, sheet.lang)], "and")
+        lines.append(sheet.phrase("rule", path=premises, label=value_text(label)))
     if lines:
         sheet.blocks.append(Bullets(lines))
 
@@ -163,11 +164,8 @@ def _leaf_line(sheet: Sheet, leaf: Leaf) -> Line:
 def _path_line(sheet: Sheet, path: Sequence[Test]) -> Line:
     if not path:
         return sheet.phrase("root")
-    return ("… ",) * (len(path) > _LONGEST_PATH) + _tests_line(sheet, path[-_LONGEST_PATH:])
-
-
-def _tests_line(sheet: Sheet, tests: Sequence[Test]) -> Line:
-    return sheet.joined([condition_line(sheet, t.feature, t.condition) for t in tests], "and")
+    tests = [condition_line(sheet, test.feature, test.condition) for test in path[-_LONGEST_PATH:]]
+    return ("… ",) * (len(path) > _LONGEST_PATH) + sheet.joined(tests, "and")
 
 
 def _define_pessimism(sheet: Sheet, confidence: float) -> None:

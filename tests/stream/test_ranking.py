@@ -57,6 +57,15 @@ def test_ordinary_columns_take_three_passes(tmp_path, passes):
     assert passes == ["surveying", "counting", "refining"]
 
 
+def test_noise_is_narrowed_even_where_the_first_buckets_rule_out_nothing(tmp_path, passes):
+    rng = np.random.default_rng(0)
+    frame = pl.DataFrame(rng.random((100_000, 40))).with_columns(y=rng.integers(0, 2, 100_000))
+    ranking = ig.rank(write_parts([frame], tmp_path), memory="8MB")
+    assert_same_ranking(ranking, ig.rank(frame))
+    # Gathering every value would take 128 passes.
+    assert len(passes) < 40
+
+
 def hard_columns(n_rows):
     rng, rows = np.random.default_rng(0), np.arange(n_rows)
     y = rng.integers(0, 2, n_rows)

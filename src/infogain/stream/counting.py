@@ -58,36 +58,39 @@ class Counts:
         n_buckets = passes.buckets_for(groups.count, passes.n_buckets)
         shift = (passes.n_buckets // n_buckets).bit_length() - 1
         # Each group has a place for its missing values: the last bucket, or the first code.
-        widths = [
-            len(found.values) + 1 if isinstance(found, Categories) else n_buckets + 1
-            for found in passes.features
-        ]
-        task = partial(_count, set(passes.numeric), widths, groups.count, shift)
-        total = passes.total(task, groups, range(len(widths)), activity)
+        width = n_buckets + 1
+        widths = {
+            i: len(found.values) + 1
+            for i, found in enumerate(passes.features)
+            if isinstance(found, Categories)
+        }
+        task = partial(_count, groups.count, passes.numeric, shift, width, widths)
+        total = passes.total(task, groups, range(len(passes.features)), activity)
         if total is None:
             raise changed()
-        totals, *tables = total
+        totals, buckets, tables = total
         categories = {
-            i: _by_group(tables[i], widths[i], groups.count, passes.n_classes)
-            for i in passes.categorical
+            i: _by_group(table, widths[i], groups.count, passes.n_classes)
+            for i, table in zip(widths, tables, strict=True)
         }
-        buckets = {i: tables[i] for i in passes.numeric}
-        return cls(groups, shift, n_buckets + 1, totals, buckets, categories)
+        by_feature = dict(zip(passes.numeric, buckets, strict=True))
+        return cls(groups, shift, width, totals, by_feature, categories)
 
 
 def _count(
-    numeric: set[int], widths: list[int], n_groups: int, shift: int, placed: Placed
-) -> tuple[object, ...]:
-    def count(feature: int, width: int) -> Buckets | CategoryCounts:
-        cells = placed.cells(feature)
-        if feature in numeric:
-            buckets = placed.buckets(feature, shift, width)
-            return Buckets.count(cells, buckets, placed.labels, n_groups, width)
-        codes = placed.groups * np.int64(width) + cells + 1
-        return CategoryCounts.of(codes, n_groups * width, placed.labels)
-
-    totals = placed.labels.count(placed.groups, n_groups)[1:]
-    return totals, *(count(feature, width) for feature, width in enumerate(widths))
+    n_groups: int, numeric: list[int], shift: int, width: int, widths: dict[int, int],
+    placed: Placed,
+) -> tuple[Array, tuple[Buckets, ...], tuple[CategoryCounts, ...]]:  # fmt: skip
+    labels, groups = placed.labels, placed.groups
+    buckets = tuple(
+        Buckets.count(*column, labels, n_groups, width)
+        for column in placed.bucketed(numeric, shift, width)
+    )
+    categories = tuple(
+        CategoryCounts.of(groups * np.int64(own) + placed.cells(i) + 1, n_groups * own, labels)
+        for i, own in widths.items()
+    )
+    return labels.count(groups.view(np.int32), n_groups)[1:], buckets, categories
 
 
 def _by_group(

@@ -25,6 +25,8 @@ from infogain.stream.counting import Buckets, Counts
 from infogain.stream.rows import Passes, Placed
 
 _PARTS_PER_BUCKET, _LEAST_PARTS = 32, 1024
+# Without room to divide each bucket so finely, the searches take turns.
+_USEFUL_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -105,17 +107,27 @@ def _cost(cuts: Cuts, criterion: int) -> float:
     return cut_cost(cuts.sides[0, 0], cuts.sides[0].sum(axis=0), criterion)
 
 
-def find_cuts(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[dict[int, Cuts]]:
+def find_cuts(
+    passes: Passes, counts: Counts, sought: Sequence[Sought], rows_before: float = math.inf
+) -> list[dict[int, Cuts]]:
     """Each search's cut by criterion. They must come in order of feature, then of group."""
-    most, before = passes.memory.gathered_cells, math.inf
-    while sought:
-        wanted = _Wanted.of(counts, sought)
-        n_rows, largest = wanted.rows.sum(), wanted.rows.max(initial=0)
-        if largest <= most and not most < n_rows <= before / 2:
-            _gather(passes, counts, sought, wanted)
-            break
-        sought, before = _divide(passes, counts, sought, wanted), n_rows
+    if not sought:
+        return []
+    wanted, most = _Wanted.of(counts, sought), passes.memory.gathered_cells
+    n_rows = wanted.rows.sum()
+    if n_rows > most:
+        crowded = len(wanted.rows) * _USEFUL_PARTS > _room_for_parts(passes)
+        if crowded and len(sought) > 1:
+            halves = sought[: len(sought) // 2], sought[len(sought) // 2 :]
+            return [cuts for half in halves for cuts in find_cuts(passes, counts, half)]
+        if not crowded or n_rows <= rows_before / 2 or wanted.rows.max() > most:
+            return find_cuts(passes, counts, _divide(passes, counts, sought, wanted), n_rows)
+    _gather(passes, counts, sought, wanted)
     return [one.best for one in sought]
+
+
+def _room_for_parts(passes: Passes) -> int:
+    return passes.memory.counted_cells // (passes.n_classes + 3) // 2
 
 
 class _Ranges(NamedTuple):
@@ -162,12 +174,12 @@ class _Finder:
         ranges, found = self._ranges, []
         lows, highs = read_only(ranges.lows), read_only(ranges.highs)
         places, owners = np.empty((2, len(placed.labels)), np.intp)
-        for feature in self.features:
+        columns = placed.bucketed(self.features, self._shift, self._width)
+        for feature, (keys, buckets) in zip(self.features, columns, strict=True):
             first, stop = ranges.features.searchsorted([feature, feature + 1])
             starts = first + ranges.buckets[first:stop].searchsorted(np.arange(self._n_buckets + 1))
-            keys, buckets = placed.cells(feature), placed.buckets(feature, self._shift, self._width)
             n_found = find_in_ranges.sized(2 * keys.size)(
-                read_only(keys), read_only(buckets), starts, lows, highs, places, owners
+                keys, read_only(buckets), starts, lows, highs, places, owners
             )
             at = places[:n_found]
             found.append(Gathered(owners[:n_found].copy(), keys[at], placed.labels.take(at)))
@@ -183,8 +195,7 @@ def _divide(
 ) -> list[Sought]:
     """One pass that counts equal parts of the wanted buckets, and more parts of the fuller ones."""
     rows, memory = wanted.rows, passes.memory
-    room = memory.counted_cells // (passes.n_classes + 3) // 2
-    in_all = min(max(_PARTS_PER_BUCKET * len(rows), _LEAST_PARTS), room)
+    in_all = min(max(_PARTS_PER_BUCKET * len(rows), _LEAST_PARTS), _room_for_parts(passes))
     n_parts = np.ceil(rows / rows.sum() * in_all).astype(np.intp)
     n_parts[rows > memory.gathered_cells] += _PARTS_PER_BUCKET
     # Unsigned, as two keys may lie further apart than int64 reaches.

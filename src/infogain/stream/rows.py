@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from infogain.arrays import Array
+from infogain.arrays import Array, read_only
 from infogain.data.labels import UNWEIGHTED, Labels
 from infogain.data.roles import Roles
 from infogain.data.tables import Table
@@ -29,23 +29,34 @@ class Rows(NamedTuple):
     labels: Labels
 
 
-class Placed(NamedTuple):
+class Placed:
     """Some rows of a block, each with its group. A row may be shared out among several."""
 
-    block: Rows
-    rows: Array | slice
-    groups: Array  # uint32
-    labels: Labels
-    is_whole: bool = False  # there is only one group
+    def __init__(self, block: Rows, rows: Array | None, groups: Array, labels: Labels) -> None:
+        """`rows` is None if they are the block's own. `groups` are uint32."""
+        self.block, self.rows, self.groups, self.labels = block, rows, groups, labels
 
     def cells(self, feature: int) -> Array:
-        return self.block.cells[feature][self.rows]
+        return self._take(self.block.cells[feature], np.empty(len(self.groups), np.int64))
 
-    def buckets(self, feature: int, shift: int, width: int) -> Array:
-        """Each row's bucket among `width` for each group, with 2**shift neighbours as one."""
-        buckets = self.block.buckets[feature][self.rows]
-        buckets = buckets >> shift if shift else buckets
-        return buckets if self.is_whole else self.groups * np.uint32(width) + buckets
+    def bucketed(
+        self, features: Iterable[int], shift: int, width: int
+    ) -> Iterator[tuple[Array, Array]]:
+        """Each feature's keys and buckets, in arrays that the next one writes over.
+
+        Each group has `width` buckets, and each of those joins 2**shift of the block's.
+        """
+        # On a Dask worker a fresh array costs more in page faults than the work on it.
+        keys, own, out = (np.empty(len(self.groups), t) for t in (np.int64, np.uint16, np.uint32))
+        firsts = self.groups * np.uint32(width) if shift or self.groups.any() else None
+        for feature in features:
+            buckets = self._take(self.block.buckets[feature], own)
+            if firsts is not None:
+                buckets = np.add(np.right_shift(buckets, shift, out=own), firsts, out=out)
+            yield read_only(self._take(self.block.cells[feature], keys)), buckets
+
+    def _take(self, column: Array, out: Array) -> Array:
+        return column if self.rows is None else column.take(self.rows, out=out, mode="clip")
 
 
 class Groups:
@@ -55,8 +66,7 @@ class Groups:
     tested: Sequence[int] = ()  # the features that decide a row's group
 
     def place(self, block: Rows) -> Iterator[Placed]:
-        groups = np.zeros(len(block.labels), np.uint32)
-        yield Placed(block, slice(None), groups, block.labels, is_whole=True)
+        yield Placed(block, None, np.zeros(len(block.labels), np.uint32), block.labels)
 
 
 class Passes:
@@ -67,7 +77,6 @@ class Passes:
         self.threads = blocks.threads
         self.features = [survey.features[name] for name in names]
         self.numeric = [i for i, found in enumerate(self.features) if isinstance(found, Numbers)]
-        self.categorical = sorted(set(range(len(names))) - set(self.numeric))
         self.n_classes = len(survey.classes.values)
         self.n_buckets = self.buckets_for(1, _MOST_BUCKETS)
         self._encoder = _Encoder(

@@ -120,10 +120,10 @@ class _Leaves(Groups):
 
     def _placed(self, block: Rows, held: list[tuple[Array, Array]]) -> Placed:
         pairs, parts = map(np.concatenate, zip(*held, strict=True))
-        rows: Array | slice = slice(None)
+        rows, labels = None, block.labels
         if self._divides or len(pairs) < len(block.labels):
             rows = pairs[:, 0].astype(np.intp)
-        labels = block.labels.take(rows)
+            labels = labels.take(rows)
         if self._divides:
             labels = Labels(labels.codes, labels.n_classes, labels.row_weights() * parts)
         return Placed(block, rows, self._groups.take(pairs[:, 1]).view(np.uint32), labels)

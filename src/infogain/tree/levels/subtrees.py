@@ -39,7 +39,7 @@ def grow_subtrees(passes: Passes, crown: Crown, leaves: Array, policy: Policy) -
 
 def _by_group(n_groups: int, placed: Placed) -> tuple[list[_Piece], ...]:
     order = placed.groups.astype(np.min_scalar_type(n_groups)).argsort(kind="stable")
-    rows = np.arange(len(placed.block.labels))[placed.rows]
+    rows = np.arange(len(order)) if placed.rows is None else placed.rows
     return tuple(
         [(placed.block.cells.take(rows[own], axis=1), placed.labels.take(own))] if own.size else []
         for own in np.split(order, placed.groups[order].searchsorted(np.arange(1, n_groups)))

@@ -89,7 +89,8 @@ def _alike(columns: Sequence[Margins], separate: bool) -> list[tuple[Margins, li
     """The distinct standard forms of the columns, each with the places of those that have it."""
     equal: dict[object, list[int]] = {}
     for place, column in enumerate(columns):
-        equal.setdefault(column.key(), []).append(place)
+        # A long column comes alone, and its key would be costly.
+        equal.setdefault(len(columns) > 1 and column.key(), []).append(place)
     kinds: dict[object, tuple[Margins, list[int]]] = {}
     for places in equal.values():
         column = simplest(columns[places[0]], separate)

@@ -38,7 +38,8 @@ class Margins:
         with np.errstate(all="ignore"):
             room = np.round((greatest - least) / (least[1:] - greatest[:-1]).min()) + 1
             tied = np.flatnonzero(mixed & (room < sizes))
-        tied = tied[sizes[tied] / room[tied] * _NEGLIGIBLE_TIE > _depths(sizes)[tied]]
+        if len(tied):
+            tied = tied[sizes[tied] / room[tied] * _NEGLIGIBLE_TIE > _depths(sizes)[tied]]
         if not len(tied):
             return cls(sizes, True, mixed, missing)
         parts = np.ones(len(sizes), dtype=np.intp)
@@ -74,9 +75,10 @@ def simplest(column: Margins, separate: bool) -> Margins:
         if separate and missing:
             sizes, missing = np.append(sizes, missing), 0.0
         return Margins(np.sort(sizes), False, None, missing)
-    untied = (sizes == 1) | (sizes * _NEGLIGIBLE_TIE < _depths(sizes))
-    if column.mixed is not None:
-        untied |= column.mixed
+    untied = sizes == 1 if column.mixed is None else (sizes == 1) | column.mixed
+    if untied.all():
+        return Margins(sizes.sum(keepdims=True), True, untied[:1], missing)
+    untied |= sizes * _NEGLIGIBLE_TIE < _depths(sizes)
     starts = np.flatnonzero(np.append(True, ~(untied[1:] & untied[:-1])))
     sizes, untied = np.add.reduceat(sizes, starts), untied[starts]
     # Of a column and its mirror image, take the one whose longer tie comes last.

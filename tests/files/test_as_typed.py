@@ -122,6 +122,18 @@ def test_a_cover_sheet_is_passed_over(tmp_path):
     assert ig.read(tmp_path / "book.xlsx").rows() == [(1, "p"), (2, "q")]
 
 
+def test_a_merged_cell_counts_for_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        for name in ("plain", "merged"):
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["y", *"ppqqp"])
+            sheet.write_column(0, 1, ["年龄", "青年", None, None, "中年", None])
+        sheet.merge_range("B2:B3", "青年")
+        sheet.merge_range("B5:B6", "中年")
+    assert ig.read(path, sheet="merged")["年龄"].to_list() == ["青年", "青年", None, "中年", "中年"]
+    assert ig.read(path)["年龄"].to_list() == ["青年", None, None, "中年", None]
+
+
 @pytest.mark.parametrize(("name", "marked"), [("Kunden-Nr", 1), ("RowNumber", 1), ("snr", 0)])
 def test_headers_that_name_rows(name, marked):
     data = {name: range(10), "x": [0, 1] * 5, "y": list("pq") * 5}

@@ -1,10 +1,14 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import itertools
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import IO
+from xml.etree import ElementTree
 
 import numpy as np
 import polars as pl
@@ -16,6 +20,10 @@ from infogain.files.source import ReadOptions
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BYTES_PER_CELL = 32
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]{1,3}([0-9]{1,9})"')
+
+# A merged cell's column, first row and last row, all from 1.
+Span = tuple[int, int, int]
 
 
 def is_workbook(head: bytes) -> bool:
@@ -31,9 +39,9 @@ class Worksheet:
         stored = content.path_or_bytes()
         data = stored.read_bytes() if isinstance(stored, Path) else stored
         try:
-            if data.startswith(_ZIP):
-                _check_archive(data)
-            self._cells, notes = _load_sheet(data, options.sheet)
+            merged = _scan_archive(data) if data.startswith(_ZIP) else {}
+            name, self._cells, notes = _load_sheet(data, options.sheet)
+            spans = merged.get(_sheet_file(data, name), []) if any(merged.values()) else []
         except InputError:
             raise
         except (
@@ -41,13 +49,18 @@ class Worksheet:
             zipfile.BadZipFile,
             zlib.error,
             EOFError,
+            LookupError,
             RuntimeError,
+            SyntaxError,
             ValueError,
         ) as error:
             raise InputError(
                 "it is damaged, has a password or is no workbook; unpack it if it is an archive"
             ) from error
         self.layout = find_layout(self._head_rows(options.skip or 0), options)
+        if spans := [span for span in spans if span[1] >= self.layout.first_line]:
+            self._cells = _filled_down(self._cells, spans)
+            notes.append("merged cells count for each of their rows")
         self.layout.notes[:0] = notes
 
     def _head_rows(self, skip: int) -> list[Row]:
@@ -65,19 +78,62 @@ class Worksheet:
         yield Block(cells, np.arange(first, first + cells.height))
 
 
-def _check_archive(data: bytes) -> None:
-    """Refuse what would fill the memory: the reader keeps every cell up to the farthest one."""
+def _scan_archive(data: bytes) -> dict[str, list[Span]]:
+    """The merged cells in each sheet's file, which the reader does not report.
+
+    Refuses what would fill the memory: the reader keeps every cell up to the farthest one.
+    """
+    merged: dict[str, list[Span]] = {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_expansion(sum(member.file_size for member in archive.infolist()), len(data))
         for member in archive.infolist():
             if "worksheets/" not in member.filename or not member.filename.endswith(".xml"):
                 continue
             rows = columns = 0
+            spans = merged[PurePosixPath(member.filename).name] = []
             with archive.open(member) as sheet:
-                while xml := sheet.read(2**23) + sheet.readline(2**8):
+                for xml in _whole_tags(sheet):
+                    spans += [
+                        (_column_number(letters.decode()), int(first), int(last))
+                        for letters, first, last in _MERGED.findall(xml)
+                        if first != last
+                    ]
                     piece_rows, piece_columns = _extent(xml.decode("latin-1"))
                     rows, columns = max(rows, piece_rows), max(columns, piece_columns)
             check_expansion(rows * columns * _BYTES_PER_CELL, len(data))
+    return merged
+
+
+def _whole_tags(file: IO[bytes]) -> Iterator[bytes]:
+    """Pieces that overlap, so that every short tag is whole in one of them."""
+    piece = b""
+    while more := file.read(2**23):
+        yield (piece := piece[-(2**8) :] + more)
+
+
+def _sheet_file(data: bytes, name: str) -> str:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    sheet = {sheet.get("name"): sheet for sheet in book.iterfind("{*}sheets/*")}[name]
+    [link] = (value for key, value in sheet.items() if key.endswith("}id"))
+    return PurePosixPath({each.get("Id"): each.get("Target", "") for each in links}[link]).name
+
+
+def _filled_down(cells: pl.DataFrame, spans: list[Span]) -> pl.DataFrame:
+    """A merged cell's value is stored in its first row alone."""
+    lines = np.arange(1, cells.height + 1)
+    for column, own in itertools.groupby(sorted(spans), key=lambda span: span[0]):
+        if column <= cells.width:
+            _, first, last = np.array([(column, 0, 0), *own]).T
+            span = np.searchsorted(first, lines, side="right") - 1
+            source = np.where(lines <= last[span], first[span], lines)
+            cells.replace_column(column - 1, cells.to_series(column - 1).gather(source - 1))
+    return cells
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
 def _extent(xml: str) -> tuple[int, int]:
@@ -86,15 +142,11 @@ def _extent(xml: str) -> tuple[int, int]:
     places = tags.str.splitn('"', 3).struct[1]
     letters = places.str.strip_chars_end("0123456789").unique()
     rows = places.str.strip_chars_start("ABCDEFGHIJKLMNOPQRSTUVWXYZ").cast(pl.Int64).to_numpy()
-    columns = (
-        sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(name)))
-        for name in letters
-    )
-    return int(rows.max(initial=0)), max(columns, default=0)
+    return int(rows.max(initial=0)), max(map(_column_number, letters), default=0)
 
 
-def _load_sheet(data: bytes, wanted: str | int | None) -> tuple[pl.DataFrame, list[str]]:
-    """The cells as text, from row 1: those of the wanted sheet, or of the first with a table."""
+def _load_sheet(data: bytes, wanted: str | int | None) -> tuple[str, pl.DataFrame, list[str]]:
+    """The wanted sheet, or the first with a table: its name, its cells as text, and notes."""
     import fastexcel
 
     book = fastexcel.read_excel(data)
@@ -117,7 +169,7 @@ def _load_sheet(data: bytes, wanted: str | int | None) -> tuple[pl.DataFrame, li
         for position, (text, exact) in enumerate(zip(sheet.to_polars(), numbers, strict=True))
     )
     others = [other for other in names if other != name] if wanted is None else []
-    return cells, [f"sheet {name!r}, not {listed(others)} (--sheet)"] if others else []
+    return name, cells, [f"sheet {name!r}, not {listed(others)} (--sheet)"] if others else []
 
 
 def _sheet_name(wanted: str, names: list[str]) -> str:

@@ -59,6 +59,17 @@ def similar_tree(table: Table, points: float) -> Check:
     return Check(f"accuracy within {points:g}%", holds)
 
 
+def fits_as_well(table: Table, points: float) -> Check:
+    """For a peer that drops rare categories, and so may fit less well."""
+
+    def holds(tree: Any, grown: Any) -> bool:
+        ours, theirs = tree.predict(table.X), grown.predict(table)
+        better = accuracy(ours, table) > accuracy(theirs, table)
+        return better or as_accurate(ours, theirs, table, points)
+
+    return Check(f"accuracy at most {points:g}% below the peer's", holds)
+
+
 def as_good_on(unseen: Table) -> Check:
     """For a peer that bins or has another loss, and so fits the training rows' noise otherwise."""
     return similar_tree(unseen, 1)._replace(text="accuracy on new rows within 1%")

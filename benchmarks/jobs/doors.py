@@ -1,6 +1,7 @@
 """Each feature through each interface and container, and on shapes that nothing was tuned on."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -220,6 +221,8 @@ def _through_each_container(door: Door, rows: int) -> Iterator[Row]:
 
 
 def doors(matrix: list[Door], scale: float) -> Iterator[Row]:
+    # Until Numba is loaded, small calls run as plain Python; these rows time a warm process.
+    ig.best_split(*(warming := _one_column(ROWS)).X.T, warming.y)
     for door in matrix:
         for rows in _sizes(scale):
             yield from guarded(f"`{door.name}`, {rows:,} rows", _through_each_container, door, rows)
@@ -266,9 +269,12 @@ def shapes(scale: float) -> Iterator[Row]:
         table = make(scaled(ROWS, scale))
         script = partial(numbers_and_text, table)
         by_hand = Peer("NumPy by hand, threaded", script, checks.same_gains(), faster(1))
+        ydf = trees.ydf(table, 8, faster(1))
+        if not isinstance(table.X, np.ndarray):
+            ydf = replace(ydf, check=checks.fits_as_well(table, 1))
         for call, ours, peer in (
             ("`rank`", ranking.rank(table), by_hand),
-            ("`grow`, depth 8", trees.grow(table, 8), trees.ydf(table, 8, faster(1))),
+            ("`grow`, depth 8", trees.grow(table, 8), ydf),
         ):
             case = f"{call}, {table.shape}, {name}"
             yield from guarded(case, compare, case, ours, peer)

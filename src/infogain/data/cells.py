@@ -198,7 +198,7 @@ def _is_hole(cell: Any) -> bool:
 def _from_objects(name: str, cells: list[Any]) -> Column:
     types = set(map(type, cells))
     if types <= {float, np.float64, type(None)}:
-        return NumericColumn(name, np.array(cells, np.float64))
+        return NumericColumn(name, pl.Series(cells, dtype=pl.Float64).to_numpy())
     if types <= {str, type(None)}:
         return _from_polars(name, pl.Series(cells, dtype=pl.String))
     if types == {int}:
@@ -233,7 +233,7 @@ def _ordered_values(name: str, values: Sequence[Any], types: set[type]) -> Colum
         return _from_numpy(name, np.array([_numpy_time(value) for value in values]))
     if all(issubclass(found, Integral) for found in types):
         try:
-            return _from_integers(name, np.array(values, np.int64))
+            return _from_integers(name, np.fromiter(values, np.int64, len(values)))
         except OverflowError:
             return _from_integers(name, np.array([int(value) for value in values], object))
     if types == {Decimal} and all(value.as_tuple().exponent == 0 for value in values):

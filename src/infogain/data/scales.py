@@ -14,7 +14,7 @@ Threshold = float | int | np.datetime64 | np.timedelta64
 # Up to here float64 holds every whole number and every half.
 EXACT_IN_FLOAT = 2**52
 _SHORT_DIGITS = 14
-_EXACT_POWER_OF_TEN = 22
+_EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,11 @@ def _float_midpoints(lower: Array, upper: Array) -> Array:
         middle = lower / 2 + upper / 2  # the sum could overflow
         # Between short decimals take the decimal midpoint: 0.3815, not 0.38150000000000006.
         places = _SHORT_DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(lower), np.abs(upper))))
-        power = 10.0 ** np.clip(places, 0, _EXACT_POWER_OF_TEN)
+        power = _EXACT_POWERS_OF_TEN.take(places.astype(np.intp), mode="clip")
         low_digits, high_digits = np.rint(lower * power), np.rint(upper * power)
         short = (low_digits / power == lower) & (high_digits / power == upper) & (places >= 0)
         middle = np.where(short, (low_digits + high_digits) / 2 / power, middle)
-    for i in np.flatnonzero(~short & ((places < 0) | (places > _EXACT_POWER_OF_TEN))):
+    for i in np.flatnonzero(~short & ((places < 0) | (places >= len(_EXACT_POWERS_OF_TEN)))):
         middle[i] = _extreme_midpoint(float(lower[i]), float(upper[i]))
     # A finite threshold can be written in JSON and SQL.
     finite_lower = np.maximum(lower, np.finfo(np.float64).min)

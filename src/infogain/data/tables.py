@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,12 @@ def to_table(data: Any) -> Table:
     )
 
 
+def sparse_copy(table: Table) -> Table:
+    assert table.sparse is not None
+    sparse = SparseMatrix(table.sparse.matrix.tocsc(copy=True))
+    return replace(table, cells_at=sparse.column, sparse=sparse)
+
+
 def _from_array(array: Array) -> Table:
     if array.dtype.names:
         return _from_columns(array.dtype.names, [array[name] for name in array.dtype.names])
@@ -109,7 +116,8 @@ def _from_rows(rows: Sequence[Any]) -> Table:
         raise InputError(f"data must be two-dimensional, but is a flat list of {len(rows)} values")
     if len(widths := set(map(len, rows))) > 1:
         raise InputError(f"the rows of data have from {min(widths)} to {max(widths)} values")
-    return Table(unnamed(len(rows[0])), len(rows), lambda at: [row[at] for row in rows])
+    width, cells = widths.pop(), list(chain.from_iterable(rows))
+    return Table(unnamed(width), len(rows), lambda at: cells[at::width])
 
 
 def _from_columns(labels: Sequence[Any], columns: Sequence[Any], n_rows: int = 0) -> Table:

@@ -69,7 +69,8 @@ class Candidates:
             sides = self.sides(chosen[first : first + step])
             unknown = np.broadcast_to(self.unknown, sides[:, 0].shape)
             parts.append(measure(sides, unknown, self.labels.totals, missing))
-        return np.concatenate(parts)
+        # NumPy joins records a field at a time, and floats at once.
+        return np.concatenate([part.view(np.float64) for part in parts]).view(MEASURES)
 
     @cached_property
     def _sorted_labels(self) -> Labels:

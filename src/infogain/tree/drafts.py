@@ -42,7 +42,7 @@ def enlarged(array: Array, needed: int, axis: int = 0) -> Array:
 
 @dataclass(frozen=True)
 class Draft:
-    nodes: Array  # of NODE; the root is first, and a node's children are neighbours
+    nodes: Array  # of NODE; a node's children are neighbours, and come after it
     counts: Array
     subset_codes: Array
 

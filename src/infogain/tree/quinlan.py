@@ -9,42 +9,39 @@ from infogain.arrays import Array
 from infogain.data.columns import NumericColumn
 from infogain.data.scales import FLOATS, middle_keys
 from infogain.kernels.trees import raising
-from infogain.kernels.trees.routing import FULL, LEAF, new_division
+from infogain.kernels.trees.routing import FULL, new_division
 from infogain.tree.drafts import Draft, enlarged
 from infogain.tree.grower import CELLS_PER_CALL
 from infogain.tree.training import Training
 
-_COLLAPSE_SLACK = 1e-3
-
 
 def lower_thresholds(draft: Draft, training: Training) -> None:
     """Move each cut down from its midpoint to the nearest value in the whole training table."""
-    nodes, tests = draft.nodes, draft.by_feature(len(training.columns))
-    for column, ranks, tested in zip(training.columns, training.features.codes, tests, strict=True):
-        if not isinstance(column, NumericColumn) or not tested.size:
-            continue
-        keys = np.empty(ranks.max() + 2, np.int64)
-        keys[ranks] = column.keys()  # the last place takes the missing values
-        lower, upper, ascending = nodes["lower"][tested], nodes["upper"][tested], keys[:-1]
-        if column.scale == FLOATS:
-            # C4.5 takes the midpoint as binary arithmetic gives it.
-            with np.errstate(invalid="ignore"):
-                middle = FLOATS.values(lower) / 2 + FLOATS.values(upper) / 2
-            middle = NumericColumn("", middle).keys()
-        else:
-            middle = middle_keys(lower, upper)
-        middle = np.where((lower <= middle) & (middle < upper), middle, lower)
-        nodes["cut"][tested] = cuts = ascending.searchsorted(middle, side="right") - 1
-        nodes["lower"][tested] = nodes["upper"][tested] = ascending[cuts]
+    nodes, columns = draft.nodes, training.columns
+    middles = _middle_keys(nodes, [getattr(column, "scale", None) == FLOATS for column in columns])
+    tests = draft.by_feature(len(columns))
+    for column, ranks, tested in zip(columns, training.features.codes, tests, strict=True):
+        if isinstance(column, NumericColumn) and tested.size:
+            keys = np.empty(ranks.max() + 2, np.int64)
+            keys[ranks] = column.keys()  # the last place takes the missing values
+            nodes["cut"][tested] = cuts = keys[:-1].searchsorted(middles[tested], side="right") - 1
+            nodes["lower"][tested] = keys[cuts]
+    nodes["upper"] = nodes["lower"]
+
+
+def _middle_keys(nodes: Array, is_float: list[bool]) -> Array:
+    """The key of each cut's midpoint, which C4.5 takes as binary arithmetic gives it."""
+    lower, upper = nodes["lower"], nodes["upper"]
+    with np.errstate(invalid="ignore"):
+        halves = NumericColumn("", FLOATS.values(lower) / 2 + FLOATS.values(upper) / 2)
+    of_floats = np.array([*is_float, False])[nodes["feature"]]
+    middle = np.where(of_floats, halves.keys(), middle_keys(lower, upper))
+    return np.where((lower <= middle) & (middle < upper), middle, lower)
 
 
 def collapse(draft: Draft) -> None:
     """Make a leaf of each node whose subtree gets no more training rows right than it does."""
-    nodes, places = draft.finish(np.zeros(len(draft.nodes)))
-    errors = nodes.weights - nodes.counts.max(axis=1)
-    useless = nodes.sum_subtrees(errors * (nodes.n_children == 0)) >= errors - _COLLAPSE_SLACK
-    draft.nodes["feature"][places[useless]] = LEAF
-    draft.nodes["n_children"][places[useless]] = 0
+    raising.collapse.sized(draft.counts.size)(draft.nodes, draft.counts, np.empty(len(draft.nodes)))
 
 
 def prune(
@@ -55,18 +52,15 @@ def prune(
     draft.nodes["origin"][places] = np.arange(len(places))
     progress, visits = np.zeros(1, raising.PROGRESS), np.zeros(64, raising.VISIT)
     progress[0], visits[0] = (len(places) > 1, n_nodes, 0, 0, 0), (0, 0, n_rows, n_rows, 0)
-    tree = raising.Pruning(
-        draft.nodes,
-        draft.counts,
-        np.empty(n_nodes),
-        visits,
-        np.empty(64, raising.DECISION),
-        progress,
-    )
+    # Each visit writes a node's children anew, so there is room for a second set.
+    nodes, counts = (enlarged(array, n_nodes + 1) for array in (draft.nodes, draft.counts))
+    errors, decisions = np.empty(len(nodes)), np.empty(n_nodes, raising.DECISION)
+    tree = raising.Pruning(nodes, counts, errors, visits, decisions, progress)
     division = new_division(training.most_values, training.labels.n_classes)
+    lists = enlarged(np.arange(n_rows, dtype=np.uint32), 2 * n_rows)
     rows = raising.Rows(
         training.features.codes, training.labels.codes, training.node_weights(),
-        np.arange(n_rows, dtype=np.uint32), training.first_notes(), np.empty_like(division.values),
+        lists, enlarged(training.first_notes(), 2 * n_rows), np.empty_like(division.values),
     )  # fmt: skip
     limit = raising.Confidence(float(confidence), NormalDist().inv_cdf(1 - confidence))
     kernel = raising.prune_pessimistically.sized(n_rows * n_nodes.bit_length() ** 2)

@@ -43,6 +43,7 @@ PROGRESS = np.dtype(
     ]
 )
 
+_COLLAPSE_SLACK = 1e-3
 _PREFER_SIMPLER = 0.1 + EPSILON
 
 
@@ -67,6 +68,17 @@ class Rows(NamedTuple):
     lists: Array
     noted: Array
     cursors: Array
+
+
+@Kernel
+def collapse(nodes: Array, counts: Array, errors: Array) -> None:
+    """Make a leaf of each node whose leaves get no more training rows right than it does."""
+    for index in range(len(nodes) - 1, -1, -1):  # children come after their parents
+        node, own = nodes[index], error_of(counts[index])
+        children = errors[node["first_child"] : node["first_child"] + node["n_children"]]
+        errors[index] = weight_of(children) if children.size else own
+        if errors[index] >= own - _COLLAPSE_SLACK:
+            node["feature"], node["n_children"] = LEAF, 0
 
 
 @inline

@@ -29,8 +29,7 @@ def xor_table(kind, rows=1000):
 def test_xor(kind):
     ranking = ig.rank(xor_table(kind), given=["a"])
     assert (ranking[0].feature, len(ranking)) == ("b", 3)
-    # Continuous columns turn at 0, and their bins at the sample median, a few rows away.
-    assert ranking[0].gain > (0.8 if kind == "continuous" else 0.99)
+    assert ranking[0].gain > 0.99
     assert ranking[0].p_value < 1e-9
 
 
@@ -68,12 +67,14 @@ def test_noise_is_seldom_significant(rows):
     assert ranking.column("chance").mean() == pytest.approx(ranking.column("gain").mean(), rel=0.15)
 
 
-def test_numbers_are_binned_by_quantiles_values_and_the_best_cut():
+def test_numbers_are_binned_by_quantiles_values_sign_and_the_best_cut():
     x = np.arange(400)
     table = {"z": x % 2, "even": x * 163 % 400, "few": x % 3, "tail": x, "tied": np.minimum(x, 30)}
+    table["signed"] = table["even"] - 50
     ranking = ig.rank(table, x >= 390, given=["z"])
     assert {score.feature: score.cuts for score in ranking} == {
         "even": [99.5, 199.5, 299.5],
+        "signed": [-0.5, 0.5, 49.5, 149.5, 249.5],
         "few": [0.5, 1.5],
         "tail": [99.5, 199.5, 299.5, 389.5],
         "tied": [29.5],

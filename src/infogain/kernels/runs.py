@@ -183,9 +183,12 @@ def mark_mdl(
 @Kernel
 def mark_even(
     order: Array, starts: Array, keys: Array, weights: Array, run_weights: Array, few: Array,
-    n_bins: int, marks: Array,
+    n_bins: int, by_sign: bool, marks: Array,
 ) -> None:  # fmt: skip
-    """Cut each run nearest to its `n_bins`-quantiles, or at all of at most `few[c]` values."""
+    """Cut each run nearest to its `n_bins`-quantiles, or at all of at most `few[c]` values.
+
+    With `by_sign`, a run that has both signs is also cut wherever the sign changes.
+    """
     for column in range(starts.size - 1):
         first, rows = starts[column], order[starts[column] : starts[column + 1]]
         n_values = 0
@@ -193,6 +196,7 @@ def mark_even(
             n_values += int(ends_value(rows, position, keys))
             if n_values > few[column]:
                 break
+        signed = by_sign and rows.size > 0 and keys[rows[0]] < 0 < keys[rows[-1]]
         step, quantile = run_weights[column] / n_bins, 1
         below, previous, below_previous = 0.0, -1, -math.inf
         for position in range(rows.size - 1):
@@ -200,7 +204,8 @@ def mark_even(
             if not ends_value(rows, position, keys):
                 continue
             cut = first + position + 1
-            if n_values <= few[column]:
+            turns = signed and keys[rows[position]] <= 0 <= keys[rows[position + 1]]
+            if turns or n_values <= few[column]:
                 marks[cut] = True
             while quantile < n_bins and quantile * step <= below:
                 lower_is_nearer = 2 * quantile * step <= (below + below_previous) * (1 + TIE)

@@ -14,6 +14,7 @@ from infogain.binning.mdl import MdlRule
 from infogain.data.columns import NumericColumn, distinct
 from infogain.data.dataset import Dataset
 from infogain.data.labels import Labels
+from infogain.data.scales import FLOATS, WHOLE_NUMBERS
 from infogain.kernels.runs import mark_even
 from infogain.splits.runs import Partition, Runs
 from infogain.splits.scores import LEAST_ROWS_PER_CODE, MOST_CODES
@@ -23,7 +24,7 @@ _ROWS_PER_CELL = 25  # of the table that crosses two columns
 
 
 def bin_marks(runs: Runs, totals: Array, rule: MdlRule | None, by_value: Array) -> Array:
-    """The cuts of `rule`; without one, equally full bins and the best cut if it pays.
+    """The cuts of `rule`; without one, equally full bins, zero, and the best cut if it pays.
 
     A column gets a bin for each value if it has few, or if `by_value` says so.
     """
@@ -36,9 +37,10 @@ def bin_marks(runs: Runs, totals: Array, rule: MdlRule | None, by_value: Array) 
     few, n_bins = np.minimum(known / LEAST_ROWS_PER_CODE, MOST_CODES), max(fitting, default=2)
     if rule is not None:
         few, n_bins = np.zeros_like(few), 1
+    by_sign = rule is None and runs.scale in (FLOATS, WHOLE_NUMBERS)
     mark_even.sized(2 * marks.size)(
         runs.order, runs.starts, runs.keys, runs.labels.weights, known,
-        np.where(by_value, np.inf, few), n_bins, marks,
+        np.where(by_value, np.inf, few), n_bins, by_sign, marks,
     )  # fmt: skip
     return marks
 

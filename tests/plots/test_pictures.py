@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib
 import numpy as np
@@ -258,3 +259,26 @@ def test_commands_refuse_what_they_cannot_draw(command, arguments, message):
     status, _, error = command(arguments[0], MELONS, *arguments[1:])
     assert status == 2
     assert message in error
+
+
+@pytest.mark.parametrize(("cut", "is_short"), [(0.25, False), (1 / 3, True)])
+def test_a_shortened_threshold_is_explained(cut, is_short):
+    svg = ig.grow({"x": [0, 2 * cut], "y": ["p", "q"]}).plot(lang="en").svg()
+    assert ("≤ 0.3333…" in svg, "… marks" in svg) == (is_short, is_short)
+
+
+def test_a_picture_outlives_changes_to_the_callers_arrays():
+    x, weights = np.arange(40.0), np.full(40, 2.0)
+    y = (x > 9).astype(np.uint8)
+    results = [ig.bins({"x": x}, y, weights=weights), ig.gain_curve(x, y, weights=weights)]
+    before = [result.plot().svg() for result in results]
+    x[:], y[:], weights[:5] = -x, 0, 9
+    assert [result.plot().svg() for result in results] == before
+
+
+def test_threads_leave_matplotlibs_settings_alone():
+    ranking, fonts_before = ig.rank("example:loan"), matplotlib.rcParams["font.family"]
+    with ThreadPoolExecutor(3) as pool:
+        pictures = set(pool.map(lambda _: ranking.plot().svg(), range(3)))
+    assert matplotlib.rcParams["font.family"] == fonts_before
+    assert pictures == {ranking.plot().svg()}

@@ -2,6 +2,7 @@
 
 import pickle
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -151,3 +152,25 @@ def test_never_made_dense(call):
         assert tracemalloc.get_traced_memory()[1] < 60e6
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("options", [{}, {"given": [0]}, {"cuts": "mdl"}])
+@pytest.mark.parametrize("format", ["csr", "csc"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_ranking_outlives_changes_to_its_inputs(options, format, weighted):
+    rng = np.random.default_rng(0)
+    X = sparse.csr_array(rng.poisson(0.5, (200, 8)).astype(float)).asformat(format)
+    y, weights = np.arange(200, dtype=np.uint8) % 2, np.arange(1.0, 201)
+    options = options | {"weights": weights if weighted else None}
+    expected, ranking = ig.rank(X, y, **options).to_dict(), ig.rank(X, y, **options)
+    X.data[:], X.indices[:], y[:100], weights[:50] = -3, 0, 0, 9
+    assert ranking.to_dict() == expected
+
+
+def test_threads_may_share_a_ranking():
+    X = sparse.random_array((60, 1500), density=0.3, rng=0)
+    y, names = np.arange(60) % 2, [f"x{i}" for i in range(0, 1500, 50)]
+    alone, ranking = ig.rank(X, y), ig.rank(X, y)
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda name: ranking[name].to_dict(), names))
+    assert found == [alone[name].to_dict() for name in names]

@@ -91,5 +91,5 @@ def _feature_bins(dataset: Dataset, name: str, rule: MdlRule, event: int | None)
     return FeatureBins(
         name, column.kind, dataset.is_identifier(column), float(measures["gain"]), cuts,
         neighbours, categories, counts[filled], bool(filled[-1]), dataset.summary, rule, event,
-        (column, labels) if isinstance(column, NumericColumn) else None,
+        (column.copy(), labels) if isinstance(column, NumericColumn) else None,
     )  # fmt: skip

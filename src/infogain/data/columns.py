@@ -77,6 +77,10 @@ class NumericColumn:
     def take(self, rows: Array | slice) -> Self:
         return replace(self, cells=self.cells[rows])
 
+    def copy(self) -> Self:
+        """For a result that outlives its call: the cells may be the caller's own array."""
+        return replace(self, cells=self.cells.copy())
+
     def is_missing(self) -> Array:
         return np.isnan(self.cells) if self.scale == FLOATS else self.cells == MISSING_KEY
 

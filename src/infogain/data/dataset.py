@@ -149,7 +149,8 @@ def _as_counts(weights: Array) -> Array:
     scale = share_scale(weights.min(), weights.max(), float(weights.sum()), len(weights))
     if scale is None:
         return UNWEIGHTED
-    return weights * scale if scale > 1 else weights
+    # Always a new array: results keep their labels, and the caller may change its own.
+    return weights * max(scale, 1)
 
 
 def _role_column(

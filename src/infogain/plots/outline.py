@@ -39,6 +39,11 @@ class Shown:
             return replace(condition, values=(cut_text(condition.values[0]),))
         return condition
 
+    @property
+    def is_shortened(self) -> bool:
+        shown = self.condition
+        return shown is not None and shown.feature.categories is None and "…" in shown.values[0]
+
     def size_text(self, say: Catalogue) -> str:
         """Its rows and, at a leaf, the share of them that is of the leaf's class."""
         weight = self.branch.weight

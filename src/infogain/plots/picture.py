@@ -2,6 +2,7 @@
 
 import io
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ _METADATA: dict[str, dict[str, None]] = {
     "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
     "pdf": {"CreationDate": None},
 }
+_STYLING = threading.RLock()  # Matplotlib's settings belong to the whole process.
 
 
 class Picture:
@@ -87,6 +89,7 @@ class Picture:
             "font.family": [*self._families, "sans-serif"],
             "font.sans-serif": [*fonts.LATIN[:-1], *fonts.CHINESE, fonts.LATIN[-1]],
         }
-        with matplotlib.style.context(["default", STYLE | lettering]), warnings.catch_warnings():
+        style = matplotlib.style.context(["default", STYLE | lettering])
+        with _STYLING, style, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from", UserWarning)
             yield

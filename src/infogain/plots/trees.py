@@ -86,6 +86,8 @@ def plot_tree(tree: Tree, depth: int | None, lang: str | None, *, framed: bool =
         caption = [say("tree_key"), *(heading(tree, say.lang) if framed else [])]
         if cut_off := next((node for node in boxes if node.is_cut_off), None):
             caption[0] = say("cut_off", depth=cut_off.branch.depth, full=tree.depth) + caption[0]
+        if any(node.is_shortened for node in boxes):
+            caption.insert(1, say("shortened"))
         page_width = max(width + 2 * MARGIN + 4, 0.8 * WIDTH)
         area = frame(figure, page_width, height + 2 * MARGIN + 4, title, caption, groups)
         figure.set_layout_engine("none")

@@ -13,6 +13,7 @@ from infogain.chance import Margins, conditional_chance
 from infogain.data.columns import CATEGORICAL, NUMERIC
 from infogain.data.dataset import Dataset, Summary
 from infogain.data.scales import Threshold
+from infogain.data.tables import sparse_copy
 from infogain.kernels.impurity import TIE
 from infogain.selection.coding import CodedFeature, Codes
 from infogain.selection.tables import SparseTable, added_gains
@@ -87,12 +88,13 @@ class Given:
 
     def screen(self, names: list[str], threads: int | None) -> Scores:
         """For a sparse matrix: the gains from its entries alone, and the rest when wanted."""
-        with Workers(threads, len(self.dataset.labels) * len(names)) as workers:
-            table = SparseTable(self.dataset, names, self.rule, workers)
-            gains = added_gains(table, self.strata, self.dataset.labels)
-        scores = ScreenedScores.of(
-            names, _beyond_rounding(gains), partial(self._at, names, threads)
-        )
+        # By then the caller may have changed its matrix.
+        dataset = replace(self.dataset, table=sparse_copy(self.dataset.table))
+        with Workers(threads, len(dataset.labels) * len(names)) as workers:
+            table = SparseTable(dataset, names, self.rule, workers)
+            gains = added_gains(table, self.strata, dataset.labels)
+        later = partial(replace(self, dataset=dataset)._at, names, threads)
+        scores = ScreenedScores.of(names, _beyond_rounding(gains), later)
         if self.missing != SEPARATE:
             scores.complete(table.has_missing.nonzero()[0])
             scores.gains[table.has_missing] = scores.measures["gain"][table.has_missing]

@@ -1,6 +1,6 @@
 """Scores of very many columns, of which a ranking needs only the gains to begin with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
@@ -23,8 +23,8 @@ class ScreenedScores(Scores):
     gains: Array
     score: Callable[[Array], Sequence[Scores]]
     together: int  # so many neighbouring columns cost little more than one
-    sources: Array  # each column's batch among `batches`, or −1, and its place there
-    batches: list[Scores] = field(default_factory=list)
+    # A completed column's batch and its place there. Set in one step, as threads may share this.
+    sources: dict[int, tuple[Scores, int]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -33,7 +33,7 @@ class ScreenedScores(Scores):
     ) -> Self:  # fmt: skip
         size = len(names)
         measures, identifiers = np.zeros(size, MEASURES), np.zeros(size, np.bool_)
-        return cls(names, measures, identifiers, gains, score, together, np.full((2, size), -1))
+        return cls(names, measures, identifiers, gains, score, together)
 
     def column(self, measure: str) -> Array:
         if measure == "gain":
@@ -42,40 +42,40 @@ class ScreenedScores(Scores):
         return self.measures[measure]
 
     def complete(self, places: Array) -> None:
-        due = places[self.sources[0, places] < 0]
+        due = self._due(places.tolist())
         if due.size == 1:
             first = due[0] - due[0] % self.together
-            due = first + np.flatnonzero(self.sources[0, first : first + self.together] < 0)
+            due = self._due(range(first, min(first + self.together, len(self.names))))
         for batch in self.score(due) if due.size else ():
             done, due = np.split(due, [len(batch.names)])
-            self.measures[done], self.sources[1, done] = batch.measures, np.arange(done.size)
-            self.batches.append(batch)
-            self.sources[0, done] = len(self.batches) - 1
+            self.measures[done] = batch.measures
+            self.sources.update({i: (batch, place) for place, i in enumerate(done.tolist())})
 
     def margins(self, i: int) -> Margins:
-        batch, place = self._source(i)
+        batch, place = self.sources[i]
         return batch.margins(place)
 
     def threshold(self, i: int, criterion: int) -> Threshold | None:
-        batch, place = self._source(i)
+        batch, place = self.sources[i]
         return batch.threshold(place, criterion)
 
     def neighbours(self, i: int, criterion: int) -> Array | None:
-        batch, place = self._source(i)
+        batch, place = self.sources[i]
         return batch.neighbours(place, criterion)
 
     def thresholds(self, i: int, criterion: int) -> list[Threshold]:
-        batch, place = self._source(i)
+        batch, place = self.sources[i]
         return batch.thresholds(place, criterion)
 
     def chance(self, places: Array, summary: Summary, missing: str) -> tuple[Array, Array]:
         self.complete(places)
-        owners, own_places = self.sources[:, places]
+        sources = [self.sources[i] for i in places.tolist()]
+        owners, own_places = np.array([(id(b), place) for b, place in sources]).reshape(-1, 2).T
         figures = np.empty((2, len(places)))
-        for owner in np.unique(owners):
+        for owner, batch in {id(batch): batch for batch, _ in sources}.items():
             its = owners == owner
-            figures[:, its] = self.batches[owner].chance(own_places[its], summary, missing)
+            figures[:, its] = batch.chance(own_places[its], summary, missing)
         return figures[0], figures[1]
 
-    def _source(self, i: int) -> tuple[Scores, int]:
-        return self.batches[self.sources[0, i]], int(self.sources[1, i])
+    def _due(self, places: Iterable[int]) -> Array:
+        return np.array([i for i in places if i not in self.sources], np.intp)

@@ -78,7 +78,7 @@ def test_every_control_shows_the_books_values(tmp_path):
 
 
 def test_it_fits_a_phone_and_prints_its_working(tmp_path):
-    report = ig.report(shared("uci/data/credit-g.arff"), top=5, folds=2)
+    report = ig.report(shared("uci/data/credit-g.arff"), top=5, cv=2)
     with opened(report, tmp_path, width=360) as page:
         root = page.locator(".tree-picture text", has_text="checking_status?").bounding_box()
         assert 0 < root["x"] < root["x"] + root["width"] < 360
@@ -156,7 +156,24 @@ def test_odd_tables(data, target, fact):
 def test_the_command(command, tmp_path):
     status, out, _ = command("report", MELONS, "--top", 1, "--cv", 0, "-o", tmp_path / "r.html")
     assert (status, out) == (0, "")
-    assert (tmp_path / "r.html").read_text("utf-8") == ig.report(MELONS, top=1, folds=0).html
+    assert (tmp_path / "r.html").read_text("utf-8") == ig.report(MELONS, top=1, cv=0).html
     status, _, error = command("report", MELONS, "-o", tmp_path / "r.pdf")
     assert status == 2
     assert "name it .html" in error
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("algorithm", ["id3", "cart"])
+def test_free_text_and_repeated_ids_are_not_quoted(tmp_path, algorithm):
+    rows = range(300)
+    table = pl.DataFrame({
+        "comment": [f"Secret{row}" if row % 3 == 0 else "all fine" for row in rows],
+        "customer_id": [f"Person{row % 30}" for row in rows],
+        "signed": ["Private", "PRIVATE", *(f"word{row % 2}" for row in rows[2:])],
+        "y": ["p" if row % 6 == 0 or row % 7 == 0 else "q" for row in rows],
+    })  # fmt: skip
+    table.write_csv(path := tmp_path / "orders.csv")
+    page = ig.report(path, algorithm=algorithm, max_depth=2, cv=2).html
+    assert not re.search("Secret|Person|Private|PRIVATE", page)
+    assert "all fine" in page
+    assert f"{ig.rank(path)['comment'].gain:.3f}" in page

@@ -3,13 +3,14 @@ import pickle
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn.feature_selection import SelectKBest
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import infogain as ig
-from infogain.sklearn import GainSelector, MDLDiscretizer, gain_scores
+from infogain.sklearn import GainSelector, MDLDiscretizer, TreeClassifier, gain_scores
 
 ESTIMATORS = [MDLDiscretizer(), *(GainSelector(2, method=m) for m in ("gain", "jmi", "mrmr"))]
 pytestmark = pytest.mark.filterwarnings("ignore:X (has|does not have valid) feature names")
@@ -155,3 +156,43 @@ def test_a_list_keeps_numbers_beside_text():
 def test_bad_settings(estimator, message):
     with pytest.raises(ig.InputError, match=message):
         estimator.fit([[1], [2], [3]], list("pqr"))
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pa.Table.from_pandas])
+def test_the_next_step_sees_names_and_types_without_set_output(convert):
+    frame = pd.DataFrame({
+        "flat": 0.5,
+        "serial": [2**53, 2**53 + 1] * 10,
+        "day": pd.date_range("2024-01-01", periods=20),
+        "wait": pd.to_timedelta(range(20), "h"),
+    })  # fmt: skip
+    steps = make_pipeline(GainSelector(3), TreeClassifier()).fit(convert(frame), [0, 1] * 10)
+    assert steps[1].tree_.inputs.names == ["serial", "day", "wait"]
+    assert '"serial" <= 9007199254740992' in steps[1].tree_.export("sql")
+
+
+@pytest.mark.parametrize("by", ["gain_ratio", "gini", "symmetrical_uncertainty"])
+def test_selector_takes_every_score_of_rank(raw, by):
+    frame, y = raw[0].drop(columns="user"), raw[1]
+    picked = frame.columns[GainSelector("all", method=by).fit(frame, y).selected_]
+    assert picked.tolist() == ig.rank(frame, y, by=by).features
+
+
+def test_discretizer_matches_values_as_a_tree_does():
+    frame = pd.DataFrame({"zip": [7, 8] * 10, "age": [20.0, 60.0] * 10})
+    step = MDLDiscretizer(categorical="zip").fit(frame, [0, 1] * 10)
+    as_text = pd.DataFrame({"zip": ["8", "7", "9"], "age": ["61", "NA", "19.5"]})
+    assert step.transform(as_text).tolist() == [[1, 1], [0, 2], [2, 0]]
+    with pytest.raises(ig.InputError, match="code it as in training"):
+        step.transform(as_text.assign(zip=["a", "b", "c"]))
+
+
+def test_numbered_columns_match_by_their_numbers():
+    frame, y = pd.DataFrame({0: [0.0, 1.0] * 10, 1: 5.0}), [0, 1] * 10
+    assert TreeClassifier().fit(frame, y).predict(frame[[1, 0]]).tolist() == y
+
+
+@pytest.mark.parametrize("mask", [[False, True], np.array([False, True])])
+def test_a_mask_is_not_taken_for_positions(mask):
+    with pytest.raises(ig.InputError, match="not by True and False"):
+        MDLDiscretizer(categorical=mask).fit(np.eye(2), [0, 1])

@@ -126,11 +126,11 @@ def test_cross_validation_settles_algorithm_and_identifiers_once():
         )
         pairs = tree.classes.searchsorted([labels[out], tree.predict(frame.filter(out))])
         np.add.at(confusion, tuple(pairs), weights[out])
-    result = ig.cross_validate(frame.drop("y"), labels, folds=2, weights=weights)
+    result = ig.cross_validate(frame.drop("y"), labels, cv=2, weights=weights)
     assert np.array_equal(result.confusion, confusion)
     for folds in (1, 64):
-        with pytest.raises(ig.InputError, match="folds"):
-            ig.cross_validate(frame, "y", folds=folds)
+        with pytest.raises(ig.InputError, match="--cv"):
+            ig.cross_validate(frame, "y", cv=folds)
 
 
 def test_predict_command(command):
@@ -219,3 +219,27 @@ def test_tree_command_options(command):
     codes = written("x,y\n" + "1,p\n2,q\n3,p\n" * 2)
     assert "--categorical" in command("tree", codes)[2]
     assert not command("tree", codes, "--numeric", "x")[2]
+
+
+def test_a_files_names_match_in_any_case(command, tmp_path):
+    table = pl.DataFrame({"id": [7, 8, 9, 10], "sky": list("aabb"), "play": list("ppqq")})
+    tree = ig.grow(table)
+    tree.save(tmp_path / "m.json")
+    table.rename(str.upper).write_csv(tmp_path / "new.csv")
+    status, out, err = command("predict", tmp_path / "m.json", tmp_path / "new.csv")
+    assert (status, out.split()) == (0, ["ID,prediction", "7,p", "8,p", "9,q", "10,q"])
+    assert "4 of 4 rows" in err
+    assert tree.predict(tmp_path / "new.csv").tolist() == list("ppqq")
+    (tmp_path / "two.csv").write_text("SKY,Sky\na,b\n")
+    with pytest.raises(ig.InputError, match="no column named 'sky'"):
+        tree.predict(tmp_path / "two.csv")
+
+
+def test_prune_is_spelt_as_in_the_command():
+    assert ig.grow("example:loan", algorithm="c4.5", prune="none").settings.pruning is None
+
+
+def test_counts_are_grouped_like_the_rows():
+    text = ig.grow({"x": [0] * 3000, "y": list("ppq") * 1000}).export(lang="en")
+    assert "3,000 rows: p (2,000), q (1,000)" in text
+    assert "p (3,000/1,000)" in text

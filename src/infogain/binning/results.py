@@ -118,8 +118,8 @@ class FeatureBins(_Shown):
         if (woe := self.woe) is None:
             raise InputError("weights of evidence need a target with two classes")
         known, missing = (woe[:-1], woe[-1]) if self.has_missing else (woe, 0.0)
-        # The places of new categories and of missing values count from the end.
-        return np.array([*known, 0.0, missing]).take(self._places(values))
+        # The places of missing values and of new categories count from the end.
+        return np.array([*known, missing, 0.0]).take(self._places(values))
 
     def _places(self, values: Any) -> Array:
         column = to_column(self.feature, values)

@@ -13,12 +13,12 @@ from infogain.cli.cluster import MemorySize
 from infogain.cli.options import File, Lang, Threads, split_names
 from infogain.cli.output import note, showing_progress
 from infogain.cli.reading import Reading
+from infogain.data.categories import UnseenValuesWarning
 from infogain.files import BlockReader, Source, read_source, source_paths
 from infogain.files.writing import write_table
 from infogain.render.catalogue import Catalogue
 from infogain.render.summaries import listing
 from infogain.stream.memory import TO_RANK, Memory, announced
-from infogain.tree.categories import UnseenValuesWarning
 from infogain.tree.outputs import PredictionJob, Tally
 from infogain.tree.storage import load
 

@@ -45,7 +45,7 @@ def report(
     source = reading.source(file, lang)
     with showing_progress():
         page = api.report(
-            source, top=top, folds=cv, algorithm=algorithm, max_depth=max_depth, min_leaf=min_leaf,
+            source, top=top, cv=cv, algorithm=algorithm, max_depth=max_depth, min_leaf=min_leaf,
             missing=missing, notation=notation, lang=lang, digits=digits, threads=threads,
             **columns.keywords(),
         )  # fmt: skip

@@ -57,8 +57,7 @@ class Growing:
     """Of C4.5's pruning; less prunes more."""
 
     def keywords(self, validation: Source | None) -> dict[str, Any]:
-        prune = None if self.prune == "none" else self.prune
-        return vars(self) | {"prune": prune, "validation": validation}
+        return vars(self) | {"validation": validation}
 
 
 def tree(
@@ -116,7 +115,7 @@ def tree(
         else:
             dataset = prepare(source, Request(**columns.keywords()))
             model = grow(dataset, **settings)
-        score = "" if cv is None else cross_validate(dataset, folds=cv, **settings).render(lang)
+        score = "" if cv is None else cross_validate(dataset, cv=cv, **settings).render(lang)
     model = replace(model, reading=source.options)
     note(*model.summary.notes, *(_coded_note(model, dataset, lang) if dataset else ()))
     if save:

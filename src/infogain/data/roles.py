@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from infogain.data.columns import CATEGORICAL, NUMERIC
 from infogain.data.tables import Header
 from infogain.errors import InputError, unknown_name
@@ -95,6 +97,8 @@ def find_name(name: str | int, header: Header) -> str:
     """The column that a name, or else a position, stands for."""
     if str(name) in header.positions:
         return str(name)
+    if isinstance(name, bool | np.bool_):
+        raise InputError("columns are chosen by name or by position, not by True and False")
     if isinstance(name, Integral) and -len(header.names) <= int(name) < len(header.names):
         return header.names[name]
     if header.any_case and (matched := match_names([str(name)], header.names)):

@@ -73,6 +73,8 @@ def to_table(data: Any) -> Table:
         return _from_columns(list(data), list(data.values()))
     if isinstance(data, pl.LazyFrame):
         return to_table(data.collect())
+    if is_instance(data, "dask.dataframe", "DataFrame"):
+        return to_table(data.compute())
     if isinstance(data, pl.DataFrame):
         return _from_columns(data.columns, data.get_columns())
     if is_instance(data, "pandas", "DataFrame"):

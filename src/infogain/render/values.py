@@ -34,7 +34,9 @@ def fixed(value: float, digits: int) -> str:
 
 def count_text(count: float, digits: int = 2) -> str:
     """A number of rows: whole if it is, otherwise to so many decimals."""
-    return str(round(count)) if abs(count - round(count)) < 1e-9 else fixed(count, digits)
+    if abs(count - round(count)) < 1e-9:
+        return f"{round(count):,}"
+    return f"{Decimal(fixed(count, digits)):,f}"
 
 
 def percent(share: float) -> str:

@@ -14,6 +14,7 @@ from infogain.progress import announce
 from infogain.ranking import rank
 from infogain.render.catalogue import Catalogue
 from infogain.render.values import check_digits
+from infogain.reporting.privacy import without_private_values
 from infogain.solution.api import input_paths
 from infogain.solution.result import NOTATIONS
 from infogain.splits.measuring import DISCOUNT
@@ -53,7 +54,7 @@ def report(
     target: Any = None,
     *,
     top: int = 6,
-    folds: int | None = 10,
+    cv: int | None = 10,
     algorithm: str = "auto",
     max_depth: int | None = None,
     min_leaf: float | None = None,
@@ -75,7 +76,7 @@ def report(
 
     Args:
         top: How many features get a picture and their working.
-        folds: Of the cross-validation, at most one for each row. None or 0 leaves it out.
+        cv: The folds of the cross-validation, at most one for each row. None or 0 leaves it out.
         lang: "en" or "zh". By default the locale's.
     """
     # Only the call needs the extra `plot`, and not its name.
@@ -83,23 +84,24 @@ def report(
     from infogain.reporting.page import write_page
 
     check_whole("top", top, least=0)
-    if folds:
-        check_whole("folds (--cv)", folds, least=2)
+    if cv:
+        check_whole("cv (--cv)", cv, least=2)
     check_choice("notation", notation, NOTATIONS)
     check_digits(digits)
     say, inputs = Catalogue("report", lang), input_paths(data)
     data = all_rows(data, "a report")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
+    notes, dataset = dataset.summary.notes, without_private_values(dataset)
     ranking = rank(dataset, missing=missing, threads=threads)
     growing: dict[str, Any] = {
         "algorithm": algorithm, "max_depth": max_depth, "min_leaf": min_leaf, "threads": threads,
     }  # fmt: skip
-    tree, folds = grow(dataset, **growing), min(folds or 0, dataset.summary.rows)
-    validation = cross_validate(dataset, target, folds=folds, **growing) if folds > 1 else None
+    tree, folds = grow(dataset, **growing), min(cv or 0, dataset.summary.rows)
+    validation = cross_validate(dataset, target, cv=folds, **growing) if folds > 1 else None
     announce("Drawing")
     found = Findings(
         inputs[0].name if len(inputs) == 1 else None, dataset, ranking,
         [score for score in ranking.head(top) if not score.identifier], tree, validation, say,
         notation, digits, threads,
     )  # fmt: skip
-    return Report(write_page(found), dataset.summary.notes, inputs)
+    return Report(write_page(found), notes, inputs)

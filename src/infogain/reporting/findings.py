@@ -7,9 +7,9 @@ from infogain.data.dataset import Dataset
 from infogain.plots.style import ClassGroups
 from infogain.ranking.results import FeatureScore, Ranking
 from infogain.render.catalogue import Catalogue
+from infogain.reporting.privacy import shows_rows
 from infogain.tree.evaluation import Evaluation
 from infogain.tree.model import Tree
-from infogain.tree.settings import EXERCISE_ROWS
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class Findings:
 
     @property
     def shows_rows(self) -> bool:
-        """Only a table as small as a homework exercise is shown row by row."""
-        return self.dataset.summary.rows <= EXERCISE_ROWS
+        return shows_rows(self.dataset)
 
     @cached_property
     def groups(self) -> ClassGroups:

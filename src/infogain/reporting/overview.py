@@ -1,6 +1,5 @@
 """The report's account of what was read, and its ranking."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +17,6 @@ from infogain.reporting.findings import Findings
 from infogain.reporting.markup import Markup, joined, notes, share_bar, swatch, table, tag
 
 _MOST_RANKED = 200
-_QUOTED_CELL = re.compile(r"""(because of|merged|into) (?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")""")
 
 
 def data_section(found: Findings) -> Markup:
@@ -41,9 +39,8 @@ def _facts(found: Findings) -> Iterator[tuple[str, str]]:
     shares = [say("bracketed", name=s.feature, note=percent(s.missing_share)) for s in holed]
     yield "missing", listing(shares, say.lang) or say("none")
     yield "skipped", joined(tag("div", line) for line in _skipped(found)) or say("nothing")
-    if read := summary.notes:
-        hidden = read if found.shows_rows else [_QUOTED_CELL.sub(r"\1 …", note) for note in read]
-        yield "reading", joined(tag("div", note, lang="en") for note in hidden)
+    if summary.notes:
+        yield "reading", joined(tag("div", note, lang="en") for note in summary.notes)
 
 
 def _classes(found: Findings) -> Markup:

@@ -8,7 +8,7 @@ from infogain.plots.lettering import name_text, rows_text
 from infogain.plots.outline import Shown, top_levels
 from infogain.plots.trees import plot_tree
 from infogain.render.catalogue import Catalogue
-from infogain.render.trees.rules import Known, _narrowed, _premise_text
+from infogain.render.trees.rules import premise_texts
 from infogain.render.trees.wording import category_text, condition_text, heading, routing_notes
 from infogain.render.values import percent
 from infogain.reporting.findings import Findings
@@ -85,7 +85,8 @@ def _rules(found: Findings) -> Markup:
     say, terms, tree = found.say, Catalogue("tree", found.lang), found.tree
     paths, rows = _largest_paths(tree), []
     for path in paths:
-        leaf, premises = path[-1], _premises(path, say.lang)
+        leaf, conditions = path[-1], filter(None, (branch.condition for branch in path))
+        premises = [name_text(t, _CONDITION_CELLS) for t in premise_texts(conditions, say.lang)]
         both = tag("span", terms("and"), class_="and")
         cells = [
             tag("td", *[part for premise in premises for part in (both, premise)][1:]),
@@ -101,15 +102,6 @@ def _rules(found: Findings) -> Markup:
     some = say("some_rules", shown=len(paths), count=tree.n_leaves, share=covered) * has_more
     remarks = [some + say("rules_key"), *routing_notes(tree, say.lang)]
     return joined([table(header, rows, class_="rules"), notes(remarks)])
-
-
-def _premises(path: list[Branch], lang: str) -> list[str]:
-    """A path's conditions, with all tests of a feature merged into one."""
-    known: dict[str, Known] = {}
-    for condition in filter(None, (branch.condition for branch in path)):
-        name = condition.feature.name
-        known[name] = _narrowed(known.get(name, {}), condition)
-    return [name_text(_premise_text(each, lang), _CONDITION_CELLS) for each in known.values()]
 
 
 def _largest_paths(tree: Tree) -> list[list[Branch]]:

@@ -90,7 +90,10 @@ def new_table(estimator: Any, X: Any, names: Sequence[str]) -> Table:
     check_is_fitted(estimator)
     X = check_features(X)
     validate_data(estimator, X, skip_check_array=True, reset=False)
-    return replace(to_table(X), header=Header(names))
+    table = to_table(X)
+    # scikit-learn passes over names that are not text, such as pandas's 0, 1, 2.
+    has_names = table.header.named and set(table.header.names) == set(names)
+    return table if has_names else replace(table, header=Header(names))
 
 
 def report_skipped(identifiers: Sequence[str]) -> None:

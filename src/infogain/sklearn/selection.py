@@ -3,10 +3,9 @@
 from typing import Any, Self
 
 import numpy as np
-import polars as pl
+from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils._set_output import _get_output_config
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from infogain.arrays import Array
@@ -21,7 +20,7 @@ from infogain.sklearn.inputs import check_features, is_frame, report_skipped, tr
 from infogain.splits.entries import positions_of
 from infogain.splits.measuring import DISCOUNT, check_missing
 
-METHODS = ("gain", "adjusted", JMI, MRMR)
+METHODS = (*ORDERS, JMI, MRMR)
 
 
 def gain_scores(
@@ -43,7 +42,7 @@ class GainSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     Args:
         k: How many columns to keep at most, or "all".
-        method: "gain" and "adjusted" take the top of `infogain.rank`. "jmi" and "mrmr" pick one
+        method: A value of `by` takes the top of `infogain.rank`. "jmi" and "mrmr" pick one
             column at a time and avoid those that repeat the earlier ones.
         missing: As in `rank`. For "jmi" and "mrmr", missing is always a value of its own.
         categorical: Columns to split by value although they hold numbers, or "all".
@@ -51,7 +50,7 @@ class GainSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         threads: How many to use. By default one for each core.
 
     Attributes:
-        scores_: Each column's own gain in bits, or its adjusted gain; 0 for an identifier.
+        scores_: Each column's own score (its gain for "jmi" and "mrmr"); 0 for an identifier.
         selected_: The kept columns' positions, in the order in which they were picked.
         identifiers_: The names of the columns that were skipped as identifiers.
     """
@@ -87,22 +86,22 @@ class GainSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> Any:
-        """The kept columns, in the table's order. With `set_output`, each keeps its type."""
+        """The kept columns, in the table's order. A frame stays one, with names and types."""
         kept = self.get_support(indices=True)
         X = check_features(X, sparse=True)
         validate_data(self, X, skip_check_array=True, reset=False)
         if not is_frame(X):
             return X[:, kept]
-        output = _get_output_config("transform", self)["dense"]
         if not kept.size:  # Polars has no rows without columns.
             return np.empty((len(X), 0))
         if is_instance(X, "pandas", "DataFrame"):
-            frame = X.iloc[:, kept]
-            frame = pl.from_pandas(frame) if output == "polars" else frame
-        else:
-            frame = pl.DataFrame(X)[:, kept.tolist()]
-            frame = frame.to_pandas() if output == "pandas" else frame
-        return frame.to_numpy() if output == "default" else frame
+            return X.iloc[:, kept].set_axis(self.get_feature_names_out(), axis=1)
+        frame = X.select(kept.tolist()) if is_instance(X, "pyarrow", "Table") else X[:, kept]
+        # scikit-learn would convert by way of NumPy, and lose the types. It has no public way to
+        # read `set_output`; should this one go, that conversion is all that changes.
+        own = getattr(self, "_sklearn_output_config", {})
+        to_pandas = own.get("transform", get_config()["transform_output"]) == "pandas"
+        return frame.to_pandas() if to_pandas else frame
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self, "selected_")

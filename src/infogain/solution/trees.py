@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from infogain.arrays import Array
+from infogain.data.categories import UNSEEN
 from infogain.data.columns import CATEGORICAL, NUMERIC, CategoricalColumn, Column
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.labels import Labels
@@ -23,7 +24,6 @@ from infogain.solution.tree_steps import PruningStep, RulesStep, TreeStep, Verdi
 from infogain.stream.memory import all_rows
 from infogain.threads import Workers
 from infogain.tree.branches import Condition, walk
-from infogain.tree.categories import UNSEEN
 from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 from infogain.tree.pruning import History

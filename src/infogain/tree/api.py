@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from infogain.data.categories import UNSEEN
 from infogain.data.cells import to_column
 from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.dataset import Dataset, prepare
@@ -18,7 +19,6 @@ from infogain.progress import announce
 from infogain.stream.memory import TO_GROW, Memory, Size
 from infogain.threads import Workers
 from infogain.tree import quinlan
-from infogain.tree.categories import UNSEEN
 from infogain.tree.features import Feature
 from infogain.tree.grower import grow_draft
 from infogain.tree.model import Tree
@@ -57,8 +57,8 @@ def grow(
         min_leaf: At least two branches of a test must have so many rows. By default 2 for c4.5,
             otherwise 1.
         min_gain: A test must gain at least this, in bits or in Gini.
-        prune: "auto" is the algorithm's own, or "post" if `validation` is given. None leaves the
-            tree whole. "pre" and "post" judge by `validation`.
+        prune: "auto" is the algorithm's own, or "post" if `validation` is given. None (or
+            "none") leaves the tree whole. "pre" and "post" judge by `validation`.
         validation: A table with the target column, or a pair (data, labels).
         ccp_alpha: Above 0, prune by cost-complexity with this price for a leaf.
         confidence: Of C4.5's pruning; less prunes more.

@@ -1,5 +1,6 @@
 """How often a tree is right: on labelled rows, and by cross-validation."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from infogain.arrays import Array
+from infogain.data.categories import UNSEEN, Categories, UnseenValuesWarning
 from infogain.data.cells import to_column
 from infogain.data.columns import Column, NumericColumn
 from infogain.data.dataset import Dataset, label_rows, prepare
@@ -17,7 +19,6 @@ from infogain.errors import InputError, check_whole
 from infogain.progress import announce
 from infogain.stream.memory import all_rows
 from infogain.tree.api import grow
-from infogain.tree.categories import UNSEEN, Categories
 from infogain.tree.model import Tree
 
 
@@ -89,7 +90,7 @@ def cross_validate(
     data: Any,
     target: Any = None,
     *,
-    folds: int = 10,
+    cv: int = 10,
     features: Names = None,
     ignore: Names = None,
     categorical: Names = None,
@@ -98,17 +99,19 @@ def cross_validate(
     threads: int | None = None,
     **settings: Any,
 ) -> Evaluation:
-    """Predict every row with a tree that was grown without it. Row i is in fold i mod `folds`.
+    """Predict every row with a tree that was grown without it. Row i is in fold i mod `cv`.
 
     The other arguments are those of `grow`. The choice of `algorithm="auto"`, the columns' kinds
     and the identifiers are settled once, on the whole table. Rows count by their weights.
     """
-    check_whole("folds (--cv)", folds, least=2)
+    check_whole("cv (--cv)", cv, least=2)
     data = all_rows(data, "cross-validation")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     rows = np.arange(len(dataset.labels)) if dataset.kept is None else dataset.kept
-    if folds > len(rows):
-        raise InputError(f"folds (--cv) is {folds}, but there are only {len(rows)} labelled rows")
+    if cv > len(rows):
+        raise InputError(
+            f"cv (--cv) is {cv}, but there are only {len(rows)} labelled rows"
+        )
     stump = grow(dataset, threads=threads, **{**settings, "max_depth": 0})
     settings["algorithm"] = stump.settings.algorithm
     whole = _Rows(
@@ -117,12 +120,14 @@ def cross_validate(
         dataset.labels.row_weights() if dataset.summary.weighted else None,
     )
     results = []
-    for fold in range(folds):
-        announce("Cross-validating", fold / folds)
-        held_out = rows % folds == fold
+    for fold in range(cv):
+        announce("Cross-validating", fold / cv)
+        held_out = rows % cv == fold
         tree = grow(whole.take(~held_out).dataset(), threads=threads, **settings)
         test = whole.take(held_out)
-        predicted = predicted_places(tree, test.table(), stump.classes, threads)
+        # One fold may well hold only categories that the others lack.
+        with warnings.catch_warnings(action="ignore", category=UnseenValuesWarning):
+            predicted = predicted_places(tree, test.table(), stump.classes, threads)
         results.append(Evaluation.of(stump.classes, test.labels, predicted, test.weights))
     return replace(sum(results, Evaluation(stump.classes)), folds=results)
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from infogain.arrays import Array
+from infogain.data.categories import Categories, with_text_parsed
 from infogain.data.cells import as_numeric
 from infogain.data.columns import CATEGORICAL, NUMERIC, Column
 from infogain.data.scales import FLOATS, Threshold, scalar
 from infogain.errors import InputError
-from infogain.tree.categories import Categories, with_text_parsed
 
 _HOLDS = {"M": "dates", "m": "durations"}
 
@@ -37,10 +37,7 @@ class Feature:
     def encode(self, column: Column) -> Array:
         """A column as the float64 cells that the tree is walked with."""
         if self.categories is not None:
-            coded = column.as_categorical()
-            codes = self.lookup.codes(coded)
-            self.lookup.check_comparable(coded, codes)
-            return codes
+            return self.lookup.checked_codes(column)
         numbers = as_numeric(with_text_parsed(column))
         if self.cuts is None and numbers.scale == FLOATS:
             return numbers.cells

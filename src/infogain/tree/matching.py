@@ -1,14 +1,15 @@
 """New data as the table that a tree expects: files read with its kinds, columns under its names."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from infogain.data.categories import as_in_a_file
 from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
 from infogain.files import Source
 from infogain.stream.memory import Memory, Size
-from infogain.tree.categories import as_in_a_file
 from infogain.tree.features import Feature
 
 if TYPE_CHECKING:
@@ -18,15 +19,20 @@ if TYPE_CHECKING:
 def match(tree: "Tree", data: Any) -> Table:
     if (source := as_source(data)) is None:
         return renamed(tree, to_table(data))
-    return renamed(tree, to_table(with_kinds(tree, source)), has_header=source.options.header)
+    return from_file(tree, with_kinds(tree, source), source)
 
 
 def match_blocks(tree: "Tree", data: Any, memory: Size) -> Iterator[Table]:
     """As `match`, but in blocks for a Dask frame, or for files that would exceed the budget."""
     source = as_source(data)
-    has_header = source is None or source.options.header
     for piece in Memory.of(memory).pieces(with_kinds(tree, source) if source else data):
-        yield renamed(tree, to_table(piece), has_header=has_header)
+        yield from_file(tree, piece, source) if source else renamed(tree, to_table(piece))
+
+
+def from_file(tree: "Tree", rows: Any, source: Source) -> Table:
+    """All or some of a file's rows. Its names match in any letter case, as they do in reading."""
+    table = _respelled(to_table(rows), [*tree.inputs.names, tree.target])
+    return renamed(tree, table, has_header=source.options.header)
 
 
 def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> Source:
@@ -74,3 +80,14 @@ def renamed(tree: "Tree", table: Table, *, has_header: bool = True) -> Table:
     raise InputError(
         f"data has {len(inputs)} columns, but the tree was grown on {len(tree.inputs.names)}"
     )
+
+
+def _respelled(table: Table, wanted: Sequence[str]) -> Table:
+    """The `wanted` spelling for each name that differs from just one of them, only in case."""
+    names, known = table.header.names, set(wanted)
+    absent = [name for name in dict.fromkeys(wanted) if name not in table.header.positions]
+    spare = [name for name in names if name not in known]
+    counts = [Counter(map(str.casefold, side)) for side in (absent, spare)]
+    spelling = {n.casefold(): n for n in absent if all(c[n.casefold()] == 1 for c in counts)}
+    names = [name if name in known else spelling.get(name.casefold(), name) for name in names]
+    return replace(table, header=replace(table.header, names=names))

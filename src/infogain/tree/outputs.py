@@ -9,14 +9,15 @@ import numpy as np
 import polars as pl
 
 from infogain.arrays import Array
+from infogain.data.categories import UNSEEN
 from infogain.data.identifiers import has_identifier_header
 from infogain.data.roles import find_name
 from infogain.data.scales import scalar
-from infogain.data.tables import Header, Table, to_table
+from infogain.data.tables import Header, Table
 from infogain.files import Source
-from infogain.tree.categories import UNSEEN
+from infogain.files.source import match_names
 from infogain.tree.evaluation import Evaluation, predicted_places
-from infogain.tree.matching import renamed, with_kinds
+from infogain.tree.matching import from_file, with_kinds
 from infogain.tree.model import Tree
 
 
@@ -50,9 +51,7 @@ class PredictionJob:
     def predict(self, block: pl.DataFrame) -> tuple[pl.DataFrame, Tally]:
         """Identifiers, kept columns, the prediction and perhaps probabilities, for each row."""
         tree = self.tree
-        table = _converting_once(
-            renamed(tree, to_table(block), has_header=self.file.options.header)
-        )
+        table = _converting_once(from_file(tree, block, self.file))
         places = predicted_places(tree, table, tree.classes, self.threads)
         columns = {name: block.get_column(name) for name in self._copied(block.columns)}
         answers = [("prediction", _as_series(tree.classes).gather(places))]
@@ -75,7 +74,7 @@ class PredictionJob:
 
     def _copied(self, names: Sequence[str]) -> list[str]:
         header = Header(names, any_case=True)
-        identifiers = [name for name in self._identifiers if name in header.positions]
+        identifiers = sorted(match_names(self._identifiers, names), key=names.index)
         return [*identifiers, *(find_name(name, header) for name in self.keep)]
 
     def _tally(self, table: Table, places: Array) -> Tally:

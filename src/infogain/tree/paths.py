@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from infogain.data.categories import UNSEEN
 from infogain.data.cells import is_instance
 from infogain.data.scales import scalar
 from infogain.data.tables import Table
 from infogain.errors import InputError
 from infogain.tree.branches import Branch, branches, root
-from infogain.tree.categories import UNSEEN
 
 if TYPE_CHECKING:
     from infogain.tree.model import Tree

@@ -57,6 +57,7 @@ class Settings:
     ) -> Self:  # fmt: skip
         """From the arguments of `grow`, for a table whose rows weigh so much."""
         check_choice("algorithm", algorithm, ("auto", *ALGORITHMS))
+        prune = None if prune == "none" else prune  # as on the command line
         check_choice("prune", prune, ("auto", None, PRE, POST))
         if algorithm == "auto":
             beyond = CART if criterion == "gini" or ccp_alpha else C45

@@ -59,7 +59,7 @@ def edge_text(condition: Condition, lang: str) -> str:
 def leaf_text(branch: Branch) -> str:
     """Such as `yes (12/1)`: the class, the training rows, and those of another class."""
     wrong = count_text(branch.weight - branch.correct)
-    rows = count_text(branch.weight) + (f"/{wrong}" if float(wrong) else "")
+    rows = count_text(branch.weight) + (f"/{wrong}" if wrong.strip("0.") else "")
     return f"{category_text(branch.label)} ({rows})"
 
 

@@ -72,7 +72,7 @@ def count(rows: float, digits: int = 3) -> Math:
         return literal(f"{rows:.{digits}e}")
     if 0 < rows < 0.01:
         digits -= 1 + math.floor(math.log10(rows))
-    text = count_text(rows, digits)
+    text = count_text(rows, digits).replace(",", "")
     return literal(text.rstrip("0").rstrip(".") if "." in text else text)
 
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from infogain.arrays import Array
+from infogain.data.categories import Categories
 from infogain.data.scales import scalar
 from infogain.errors import InputError
 from infogain.render.trees.sql import literals
-from infogain.tree.categories import Categories
 from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 

@@ -1,4 +1,4 @@
-"""Finding a tree's categories in new data, which may spell 1, True or a date as text."""
+"""Finding the training categories in new data, which may spell 1, True or a date as text."""
 
 import datetime as dt
 import re
@@ -44,14 +44,21 @@ class Categories:
         codes = [self._exact[v] if v in self._exact else self._respelled(v) for v in found]
         return np.array([*codes, np.nan]).take(column.codes)
 
-    def check_comparable(self, column: CategoricalColumn, codes: Array) -> None:
+    def checked_codes(self, column: Column) -> Array:
+        """The `codes`, of a column that can be compared with the values at all."""
+        coded = column.as_categorical()
+        codes = self.codes(coded)
+        self._check_comparable(coded, codes)
+        return codes
+
+    def _check_comparable(self, column: CategoricalColumn, codes: Array) -> None:
         """Where every row is unseen, refuse values of another kind, and warn of the same kind."""
         if (codes >= 0).any() or not (codes == UNSEEN).any() or not len(self.values):
             return
         found = column.tidied().categories[:_SAMPLE]
         contrast = (
-            f"{column.name!r} holds values such as {scalar(found[0])!r:.40}, but the tree was "
-            f"grown on values such as {scalar(self.values[0])!r:.40}"
+            f"{column.name!r} holds values such as {scalar(found[0])!r:.40}, but training "
+            f"had values such as {scalar(self.values[0])!r:.40}"
         )
         if len(found) > 1 and not _kinds(found) & _kinds(self.values):
             raise InputError(f"{contrast}: code it as in training")
@@ -96,7 +103,7 @@ class Categories:
 
 
 def as_in_a_file(text: str) -> str:
-    """Reading a file trims its cells. A frame that a tree was grown on may have had the spaces."""
+    """Reading a file trims its cells. A training frame may have had the spaces."""
     return unicodedata.normalize("NFC", text.strip(PADDING))
 
 

@@ -1,8 +1,10 @@
 """Peak memory, streaming and Dask."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,7 @@ from benchmarks.harness import Check, Job, Peer, Row, compare, faster, under, wi
 from benchmarks.peers import spark
 from benchmarks.peers.ranking import gain_of
 from benchmarks.processes import ENTROPY_TREE, Probe, probe
+from infogain.progress import listening
 
 WORKERS = 2
 RECOUNTED = "each cut's gain recounted by Polars, to 1e-9"
@@ -138,9 +141,30 @@ def cluster(scale: float) -> Iterator[Row]:
         )
 
 
+def passes(scale: float) -> Iterator[Row]:
+    """What docs/large-tables.md works its estimate from."""
+    import dask.dataframe as dd
+
+    folder = data.parquet_folder(data.reference, rows := scaled(ROWS, scale), files=10)
+    starts: list[tuple[str, float]] = []
+
+    def note(activity: str, _: float | None) -> None:
+        if activity.endswith(": 0 rows"):
+            starts.append((activity.partition(":")[0].lower(), time.perf_counter()))
+
+    with local_cluster():
+        ig.rank(dd.read_parquet(folder), "y")
+        with listening(note):
+            ig.rank(dd.read_parquet(folder), "y")
+        starts.append(("end", time.perf_counter()))
+    for (name, start), (_, end) in pairwise(starts):
+        yield Row(f"rank, {name}: one worker, {rows:,} × 20", (end - start) * WORKERS / 10)
+
+
 JOBS = [
     Job("memory", "memory", 20, "peak memory of ranking and trees", memory),
     Job("stream", "large", 45, "stream 10 million rows beside one Parquet pass", streaming),
     Job("stream-100m", "large", 35, "stream 100 million rows", hundred_million),
+    Job("dask-passes", "large", 20, "the cost of each pass for one partition", passes),
     Job("dask", "large", 130, "two Dask workers beside Spark", cluster),
 ]

@@ -71,6 +71,13 @@ class TestWithoutAClient:
         with pytest.raises(ig.InputError, match=r"c4\.5 needs the whole table"):
             ig.grow(as_dask(frame), memory="20kB")
 
+    def test_predicting_and_validating_match_columns_by_name(self):
+        frame, other = untidy(0, 500), untidy(1, 200)
+        shuffled = as_dask(other.select(other.columns[::-1]))
+        tree = ig.grow(frame, validation=shuffled, **CART)
+        assert_same_tree(tree, ig.grow(frame, validation=other, **CART))
+        np.testing.assert_array_equal(tree.predict_proba(shuffled), tree.predict_proba(other))
+
     def test_an_empty_frame(self):
         with pytest.raises(ig.InputError, match="data is empty"):
             ig.rank(partitioned([pd.DataFrame({"x": [], "y": []})]))

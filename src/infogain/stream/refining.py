@@ -121,7 +121,7 @@ def find_cuts(
             halves = sought[: len(sought) // 2], sought[len(sought) // 2 :]
             return [cuts for half in halves for cuts in find_cuts(passes, counts, half)]
         if not crowded or n_rows <= rows_before / 2 or wanted.rows.max() > most:
-            return find_cuts(passes, counts, _divide(passes, counts, sought, wanted), n_rows)
+            return find_cuts(passes, counts, _narrow(passes, counts, sought), n_rows)
     _gather(passes, counts, sought, wanted)
     return [one.best for one in sought]
 
@@ -190,10 +190,18 @@ class _Finder:
         return Buckets.count(cells.keys, cells.columns.astype(np.uint32), cells.labels, 1, n_ranges)
 
 
-def _divide(
-    passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _Wanted
-) -> list[Sought]:
+def _narrow(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[Sought]:
+    """Leave out the searches that want only a few rows, whose columns then need not be read."""
+    sizes = np.array([one.rows[one.wanted].sum() for one in sought])
+    order = sizes.argsort(kind="stable")
+    large = np.sort(order[sizes[order].cumsum() > passes.memory.gathered_cells / 2]).tolist()
+    divided = dict(zip(large, _divide(passes, counts, [sought[i] for i in large]), strict=True))
+    return [divided.get(i, one) for i, one in enumerate(sought)]
+
+
+def _divide(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[Sought]:
     """One pass that counts equal parts of the wanted buckets, and more parts of the fuller ones."""
+    wanted = _Wanted.of(counts, sought)
     rows, memory = wanted.rows, passes.memory
     in_all = min(max(_PARTS_PER_BUCKET * len(rows), _LEAST_PARTS), _room_for_parts(passes))
     n_parts = np.ceil(rows / rows.sum() * in_all).astype(np.intp)

@@ -134,7 +134,8 @@ def _from_text(name: str, cells: pl.Series) -> CategoricalColumn:
         codes, first_rows = distinct(cells.hash().to_numpy())
         words = cells.gather(pl.Series(first_rows))
         if words.gather(pl.Series(codes.view(np.uint32))).equals(cells):
-            return without_holes(name, codes, words.to_numpy(), words.is_null().to_numpy())
+            values = words.to_numpy()
+            return without_holes(name, codes, values, np.equal(values, np.array(None)))
     # Categories of its own keep the codes dense, and the column out of the global pool.
     pool = pl.Categories.random()
     coded = cells.cast(pl.Categorical(pool))
@@ -142,7 +143,9 @@ def _from_text(name: str, cells: pl.Series) -> CategoricalColumn:
 
 
 def _codes(cells: pl.Series) -> Array:
-    return cells.to_physical().cast(pl.Int32, wrap_numerical=True).fill_null(-1).to_numpy()
+    # Not fill_null or any other expression: in a forked process Polars' engine waits for ever.
+    codes = cells.to_physical().cast(pl.Int32, wrap_numerical=True).to_numpy()
+    return np.fmax(codes, -1).astype(np.int32) if cells.has_nulls() else codes
 
 
 def _from_arrow(name: str, cells: Any) -> Column:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -30,6 +31,7 @@ _BLOCK_BYTES = 2**23
 # Polars reads further ahead the more cores it has, but not past the end of a part.
 _PART_BYTES = 2**26
 _USUAL_COMPRESSION = 5
+_first_reading_process = cache(os.getpid)
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,11 @@ def estimated_bytes(source: Source) -> int:
 
 
 def _open_table(source: Source, block_bytes: int | None) -> DeclaredTable | InferredTable:
+    if _first_reading_process() != os.getpid():
+        raise RuntimeError(
+            "Polars would hang reading a file in a process that was forked after it read one; "
+            'start processes with multiprocessing.get_context("spawn")'
+        )
     declared: list[tuple[Content, pl.LazyFrame]] = []
     grids: list[tuple[Content, Grid]] = []
     paths = source_paths(source)

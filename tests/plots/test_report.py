@@ -169,11 +169,12 @@ def test_free_text_and_repeated_ids_are_not_quoted(tmp_path, algorithm):
     table = pl.DataFrame({
         "comment": [f"Secret{row}" if row % 3 == 0 else "all fine" for row in rows],
         "customer_id": [f"Person{row % 30}" for row in rows],
-        "signed": ["Private", "PRIVATE", *(f"word{row % 2}" for row in rows[2:])],
+        "signed": ["Private", "pRiVate", *(f"word{row % 2}" for row in rows[2:])],
         "y": ["p" if row % 6 == 0 or row % 7 == 0 else "q" for row in rows],
     })  # fmt: skip
     table.write_csv(path := tmp_path / "orders.csv")
     page = ig.report(path, algorithm=algorithm, max_depth=2, cv=2).html
-    assert not re.search("Secret|Person|Private|PRIVATE", page)
+    assert not re.search("Secret|Person|Private|pRiVate", page)
     assert "all fine" in page
+    assert "kept … apart from …" in page
     assert f"{ig.rank(path)['comment'].gain:.3f}" in page

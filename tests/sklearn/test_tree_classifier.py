@@ -64,3 +64,8 @@ def test_identifiers_are_skipped_and_named(raw):
     with pytest.warns(UserWarning, match="user_id"):
         model = TreeClassifier().fit(X.assign(user_id=range(200)), y)
     assert model.feature_importances_[2] == 0
+
+
+def test_many_small_classes_are_classes():
+    y = np.arange(90) % 30
+    assert TreeClassifier("cart").fit(y[:, None], y).predict(y[:, None]).tolist() == y.tolist()

@@ -162,3 +162,9 @@ def test_deep_tree():
 def test_what_sql_cannot_say_is_refused(table, cause):
     with pytest.raises(ig.InputError, match=cause):
         ig.grow(table).export("sql")
+
+
+def test_bytes_are_refused_and_not_compared_with_their_repr():
+    tree = ig.grow(pl.DataFrame({"x": [b"a", b"a", b"b", b"b"], "y": list("ppqq")}))
+    with pytest.raises(ig.InputError, match="decode them to text"):
+        tree.export("sql")

@@ -21,7 +21,7 @@ from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.files import source_paths
 from infogain.files.writing import PICTURE_FORMATS
-from infogain.render.ranking import FORMATS, render_ranking
+from infogain.render.ranking import FORMATS
 
 
 def rank(
@@ -64,7 +64,7 @@ def rank(
             picture = ranking.plot(top, lang=lang, digits=digits)
             write = partial(picture.save, output, inputs=source_paths(source))
         else:
-            text = render_ranking(ranking, chosen, lang=lang, digits=digits, top=top)
+            text = ranking.render(chosen, top=top, lang=lang, digits=digits)
             write = partial(emit, text, output, source)
     note(*ranking.summary.notes)
     write()

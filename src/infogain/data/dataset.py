@@ -11,7 +11,7 @@ from infogain.data.columns import CATEGORICAL, NUMERIC, Column, NumericColumn
 from infogain.data.identifiers import is_identifier
 from infogain.data.labels import UNWEIGHTED, Labels, check_classes, check_weights, share_scale
 from infogain.data.roles import Request, Roles, is_name
-from infogain.data.scales import scalar
+from infogain.data.scales import all_whole, scalar
 from infogain.data.tables import Table, as_source, to_table
 from infogain.errors import InputError
 from infogain.files import Source
@@ -70,8 +70,11 @@ def check_features(roles: Roles, target: str) -> None:
         raise InputError(f"there is no feature: {target!r} is the target, and no other is left")
 
 
-def prepare(data: Any, request: Request) -> Dataset:
-    """The dataset that `rank`, `explain` and `grow` work on."""
+def prepare(data: Any, request: Request, *, small_classes: bool = False) -> Dataset:
+    """The dataset that `rank`, `explain` and `grow` work on.
+
+    With `small_classes`, whole-number labels are classes however few rows each has.
+    """
     if isinstance(data, Dataset):
         return data
     table = open_table(data, request)
@@ -84,6 +87,9 @@ def prepare(data: Any, request: Request) -> Dataset:
         weights, roles = _role_column(table, roles, roles.weights, request.weights, "weights")
     check_features(roles, target.name)
     as_classes = roles.kind_of(target.name) == CATEGORICAL
+    if small_classes and isinstance(target, NumericColumn):
+        coded = target.as_categorical()
+        target = coded if all_whole(coded.categories) else target
     labels, summary, kept = label_rows(target, weights, as_classes=as_classes, for_table=True)
     return Dataset(table, roles, labels, replace(summary, notes=table.notes), kept)
 

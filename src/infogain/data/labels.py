@@ -101,8 +101,8 @@ def check_classes(target: CategoricalColumn, *, numeric: bool, weight: float | N
     """Refuse labels that are measurements. With the rows' `weight`, also too many whole numbers."""
     name, n_classes = target.name, len(target.categories)
     way_out = (
-        "bin it into classes, name it in categorical= (--categorical) if these are classes, "
-        "or choose another column with target= (--target)"
+        "bin it into classes, choose another column with target= (--target), or, if these are "
+        "classes, name it in categorical= (--categorical) or pass them as text"
     )
     if numeric and target.categories.dtype.kind == "f" and not all_whole(target.categories):
         raise InputError(

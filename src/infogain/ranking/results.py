@@ -263,11 +263,14 @@ class Ranking:
         dtype = float if all(map(_fits_float, columns["threshold"])) else object
         return pd.DataFrame(columns | {"threshold": np.array(columns["threshold"], dtype)})
 
-    def render(self, format: str = "table", *, lang: str | None = None, digits: int = 3) -> str:
-        """The ranking as "table", "markdown", "html", "csv" or "json"."""
+    def render(
+        self, format: str = "table", *, top: int | None = None, lang: str | None = None,
+        digits: int = 3,
+    ) -> str:  # fmt: skip
+        """The best features as "table", "markdown" or "html" (50), or "csv" or "json" (all)."""
         from infogain.render.ranking import render_ranking
 
-        return render_ranking(self, format, lang=lang, digits=digits)
+        return render_ranking(self, format, lang=lang, digits=digits, top=top)
 
     def plot(
         self, top: int | None = None, *, lang: str | None = None, digits: int = 3

@@ -79,7 +79,8 @@ def training_set(
         validate_data(estimator, X, skip_check_array=True)
     if np.isscalar(sample_weight):
         sample_weight = np.full(X.shape[0], sample_weight)
-    return prepare(X, Request(y, categorical=categorical, numeric=numeric, weights=sample_weight))
+    request = Request(y, categorical=categorical, numeric=numeric, weights=sample_weight)
+    return prepare(X, request, small_classes=True)
 
 
 def new_table(estimator: Any, X: Any, names: Sequence[str]) -> Table:

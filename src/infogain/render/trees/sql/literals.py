@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from infogain.errors import InputError
 from infogain.render.values import value_text
 
 _EXACT_IN_FLOAT32 = 2**24
@@ -33,6 +34,10 @@ def double(value: float) -> str:
 
 
 def literal(value: Any) -> str:
+    if isinstance(value, bytes):
+        raise InputError(
+            f"SQLite and DuckDB spell bytes such as {value!r:.40} differently: decode them to text"
+        )
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):

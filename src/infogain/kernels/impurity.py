@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.kernels.jit import helper, inline
+from infogain.kernels.jit import helper, inline, spliced
 
 ENTROPY, GINI = 0, 1
 
@@ -126,7 +126,7 @@ def cost_floor(before: Array, after: Array, total: Array, criterion: int) -> flo
     return _gini_floor(before, after, total)
 
 
-@inline
+@spliced
 def _entropy_floor(before: Array, after: Array, total: Array) -> float:
     # The sides' φ(weight) terms are convex, so their tangent at the middle lies below them.
     # What remains is concave in each class's count, hence least at one of its two ends.
@@ -145,7 +145,7 @@ def _entropy_floor(before: Array, after: Array, total: Array) -> float:
     return floor
 
 
-@inline
+@spliced
 def _gini_floor(before: Array, after: Array, total: Array) -> float:
     # A cut saves N·Σd²/(left·right), where d is a class's excess on the left over its share.
     # 1/(left·right) is convex, so its chord lies above it; Σd² is a linear part and a small rest.

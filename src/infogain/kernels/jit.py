@@ -22,10 +22,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SECONDS_PER_PLAIN_STEP = 1e-6
 # Without Numba's runtime there is no reference counting, and no allocation, inside kernels.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _lock = threading.Lock()
-_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_helper_options: dict[Any, dict[str, Any]] = {}
 
 
 class Budget:
@@ -36,13 +36,22 @@ class Budget:
 
 def helper(function: Function) -> Function:
     """Mark a function that kernels call. It stays an ordinary function too."""
-    _unregistered.append((function, False))
+    _helper_options[function] = {}
     return function
 
 
 def inline(function: Function) -> Function:
     """Mark a `helper` that is called once per row."""
-    _unregistered.append((function, True))
+    _helper_options[function] = {"forceinline": True}
+    return function
+
+
+def spliced(function: Function) -> Function:
+    """Mark a `helper` that is a large part of its caller, and is compiled only as such.
+
+    Numba optimises a function anew with every caller, so each level of calls adds seconds.
+    """
+    _helper_options[function] = {"inline": "always"}
     return function
 
 
@@ -71,23 +80,37 @@ class Kernel(Generic[Parameters, Result]):
 
 
 def _compile(function: Any) -> Any:
-    numba = _load_numba()
-    while _unregistered:
-        callee, inlined = _unregistered.pop()
-        numba.extending.register_jitable(forceinline=inlined, **_OPTIONS)(callee)
+    njit, twin = _load_numba().njit, _twin(function)
     # Numba's cache watches only the kernel's own file, so what it imports goes into the name.
-    renamed = types.FunctionType(function.__code__, function.__globals__)
-    renamed.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__)}"
+    twin.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__)}"
     try:
-        return numba.njit(renamed, nogil=True, cache=True, **_OPTIONS)
+        return njit(twin, nogil=True, cache=True, **_OPTIONS)
     except RuntimeError:  # No cache folder is writable.
-        return numba.njit(renamed, nogil=True, **_OPTIONS)
+        return njit(twin, nogil=True, **_OPTIONS)
+
+
+@cache
+def _compile_helper(function: Any) -> Any:
+    numba, options = _load_numba(), _OPTIONS | _helper_options[function]
+    compiled = numba.njit(_twin(function), no_cpython_wrapper=True, **options)
+    # Left alone, Numba compiles a helper once more for each constant that it is called with.
+    template, plain_type = compiled.get_call_template, numba.types.unliteral
+    compiled.get_call_template = lambda args, kws: template([*map(plain_type, args)], kws)
+    return compiled
+
+
+def _twin(function: Any) -> Any:
+    """A copy of the function that calls the compiled helpers."""
+    names = dict(function.__globals__)
+    for name in function.__code__.co_names:
+        if isinstance(callee := names.get(name), types.FunctionType) and callee in _helper_options:
+            names[name] = _compile_helper(callee)
+    return types.FunctionType(function.__code__, names)
 
 
 @cache
 def _load_numba() -> Any:
     import numba.core.event
-    import numba.extending
 
     class Announcer(numba.core.event.Listener):  # type: ignore[misc]
         def on_start(self, event: Any) -> None:

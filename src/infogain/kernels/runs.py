@@ -8,7 +8,7 @@ import math
 
 from infogain.arrays import Array
 from infogain.kernels.impurity import ENTROPY, TIE, branch_cost, entropy_of, weight_of
-from infogain.kernels.jit import Kernel, helper
+from infogain.kernels.jit import Kernel, helper, spliced
 from infogain.kernels.sweep import (
     Rule,
     SweepScratch,
@@ -38,7 +38,7 @@ def count_stretches(
         tally(order[edges[stretch] : edges[stretch + 1]], labels, weights, counts[stretch])
 
 
-@helper
+@spliced
 def _rows_left_of_best(
     rows: Array, keys: Array, labels: Array, weights: Array, criterion: int, min_side: float,
     ceiling: float, counts: Array, scratch: SweepScratch,

@@ -16,7 +16,7 @@ from infogain.kernels.impurity import (
     phi,
     weight_of,
 )
-from infogain.kernels.jit import helper, inline
+from infogain.kernels.jit import helper, inline, spliced
 
 # Fewer rows than this are swept outright: bounds would cost more than they skip.
 _ROWS_WORTH_BOUNDS, _WHOLE_ROWS_WORTH_BOUNDS = 64, 400
@@ -162,27 +162,37 @@ def _sweep(
     rows: Array, stop: int, keys: Array, labels: Array, weights: Array,
     before: Array, total: Array, rule: Rule, best: float, scratch: Array,
 ) -> tuple[float, int]:  # fmt: skip
-    """Move the rows to the left one at a time, and cost each cut."""
+    """Move the rows to the left one at a time. Only one class changes, so a step is O(1)."""
     left, terms = scratch[0], scratch[1]
     copy_counts(before, left)
-    left_weight, weight, term_sum, found = weight_of(left), weight_of(total), 0.0, -1
-    if rule.criterion == ENTROPY:
-        for k in range(total.size):
+    left_weight, weight, found = weight_of(left), weight_of(total), -1
+    term_sum = left_squares = right_squares = 0.0
+    for k in range(total.size):
+        if rule.criterion == ENTROPY:
             terms[k] = phi(left[k]) + phi(total[k] - left[k])
             term_sum += terms[k]
+        else:
+            left_squares += left[k] ** 2
+            right_squares += (total[k] - left[k]) ** 2
+    # Once so little is left on the right, its running sum of squares is mostly rounding.
+    faint = (weight - left_weight) / 100
     for position in range(stop):
         row = rows[position]
         label, moved = labels[row], row_weight(weights, row)
         left[label] += moved
         left_weight += moved
         if rule.criterion == ENTROPY:
-            # Only one class changes, so the cost does not grow with the number of classes.
             term = phi(left[label]) + phi(total[label] - left[label])
             term_sum += term - terms[label]
             terms[label] = term
             cost = phi(left_weight) + phi(weight - left_weight) - term_sum
+        elif weight - left_weight > faint:
+            left_squares += moved * (2 * left[label] - moved)
+            right_squares -= moved * (2 * (total[label] - left[label]) + moved)
+            cost = cost_from_terms(left_weight, left_squares, GINI)
+            cost += cost_from_terms(weight - left_weight, right_squares, GINI)
         else:
-            cost = cut_cost(left, total, rule.criterion)
+            cost = cut_cost(left, total, GINI)
         if (
             cost < best - rule.margin
             and sides_suffice(left_weight, weight, rule)
@@ -242,7 +252,7 @@ def _sweep_chunks(
     return best, found
 
 
-@inline
+@spliced
 def best_cut(
     rows: Array, stop: int, keys: Array, labels: Array, weights: Array,
     before: Array, total: Array, rule: Rule, best: float, scratch: SweepScratch,

@@ -11,6 +11,7 @@ from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.scales import scalar
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.trees.choosing import (
+    AVERAGE_SLACK,
     EPSILON,
     NO_OFFER,
     OFFER,
@@ -38,9 +39,6 @@ from infogain.splits.measuring import DISCOUNT, measure
 from infogain.splits.ordering import best_first
 from infogain.splits.scoring import score_categories
 from infogain.tree.grower import Offer, node_offers
-
-# C4.5 lets a gain fall this far short of the average.
-_AVERAGE_SLACK = 1e-3
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ class Contest:
 
     def _result(self, feature: int, average: float | None) -> Result:
         column, measures = self.columns[feature], self._offered(feature, self._measures(feature))
-        below = average is not None and measures.gain < average - _AVERAGE_SLACK
+        below = average is not None and measures.gain < average - AVERAGE_SLACK
         return Result(column.name, column.kind, measures, self.cut(feature), below_average=below)
 
     def _offered(self, feature: int, measures: Measures) -> Measures:

@@ -7,13 +7,13 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.kernels.impurity import TIE, branch_cost, cut_cost, entropy_term, weight_of
-from infogain.kernels.jit import helper, inline
+from infogain.kernels.jit import helper, inline, spliced
 from infogain.kernels.sorting import sort_by
 from infogain.kernels.sweep import Rule, clear_counts, sides_suffice
 
 # C4.5 counts weights, gains and estimates this close as equal.
 EPSILON = 1e-6
-_AVERAGE_SLACK = 1e-3
+AVERAGE_SLACK = 1e-3
 _LARGEST_MIN_SIDE = 25
 # All subsets are tried of up to so many values.
 FEW_VALUES = 10
@@ -154,7 +154,7 @@ def _allowed_cost(left: Array, known: Array, rule: Rule) -> float:
     return cut_cost(left, known, rule.criterion) if allowed else math.inf
 
 
-@inline
+@spliced
 def _try_every_subset(
     table: Array, values: Array, known: Array, rule: Rule, scratch: SubsetScratch
 ) -> float:
@@ -172,7 +172,7 @@ def _try_every_subset(
     return best
 
 
-@inline
+@spliced
 def _try_runs(
     table: Array, values: Array, known: Array, label: int, rule: Rule, best: float,
     scratch: SubsetScratch,
@@ -207,7 +207,7 @@ def choose(offers: Array, many_valued: Array, policy: Policy) -> int:
                 total, n_averaged = total + offers[feature]["gain"], n_averaged + 1
         if not n_averaged:
             return -1
-        least_gain = max(least_gain, total / n_averaged - _AVERAGE_SLACK)
+        least_gain = max(least_gain, total / n_averaged - AVERAGE_SLACK)
     chosen = -1
     for feature in range(offers.size):
         score = gain = offers[feature]["gain"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.kernels.impurity import branch_cost, remainder, weight_of
-from infogain.kernels.jit import Kernel, helper, inline
+from infogain.kernels.jit import Kernel, helper, inline, spliced
 from infogain.kernels.sweep import (
     Rule,
     SweepScratch,
@@ -122,7 +122,7 @@ def _count_missing(rows: Array, codes: Array) -> int:
     return low
 
 
-@inline
+@spliced
 def _offer_cut(
     rows: Array, n_missing: int, codes: Array, labels: Array, weights: Array, counts: Array,
     policy: Policy, to_beat: float, scratch: Scratch,
@@ -171,7 +171,7 @@ def _offer_table(
     return offer_branches(division.table, values, known, weight, policy)
 
 
-@inline
+@spliced
 def _search(
     features: Features, policy: Policy, stack: Stack, counts: Array, scratch: Scratch,
     lane: int, n_lanes: int,
@@ -205,7 +205,7 @@ def _search(
             to_beat = max(to_beat, gain)
 
 
-@inline
+@spliced
 def _split(
     features: Features, policy: Policy, stack: Stack, tree: Sapling, scratch: Scratch
 ) -> int:
@@ -295,7 +295,7 @@ def _partition_in_two(rows: Array, length: int, sides: Array, spare: Array) -> N
     copy_counts(spare[:n_second], rows[n_first:])
 
 
-@inline
+@spliced
 def _partition(
     features: Features, stack: Stack, nodes: Array, division: Division, scratch: Scratch,
     lane: int, n_lanes: int,

@@ -7,7 +7,7 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.kernels.impurity import weight_of
-from infogain.kernels.jit import Kernel, helper, inline
+from infogain.kernels.jit import Kernel, helper, inline, spliced
 from infogain.kernels.sorting import find_code
 from infogain.kernels.sweep import copy_counts
 from infogain.kernels.trees.choosing import EPSILON, error_of
@@ -150,7 +150,7 @@ def _open(tree: Pruning, at: int, top: int, rows: Rows, division: Division) -> t
     return n_branches, top
 
 
-@inline
+@spliced
 def _error_if_raised(
     tree: Pruning, at: int, child: int, rows: Rows, division: Division, confidence: Confidence
 ) -> float:
@@ -168,7 +168,7 @@ def _error_if_raised(
     return error
 
 
-@inline
+@spliced
 def _descend(tree: Pruning, at: int, rows: Rows, division: Division, confidence: Confidence) -> int:
     """Renew a node's children from its rows, which a raised subtree has more of."""
     nodes, progress, node = tree.nodes, tree.progress[0], tree.visits[at]["node"]
@@ -193,7 +193,7 @@ def _descend(tree: Pruning, at: int, rows: Rows, division: Division, confidence:
     return DONE
 
 
-@inline
+@spliced
 def _decide(tree: Pruning, at: int, rows: Rows, division: Division, confidence: Confidence) -> int:
     """With its children pruned: keep the node, make it a leaf, or raise its heaviest child."""
     progress, index = tree.progress[0], tree.visits[at]["node"]

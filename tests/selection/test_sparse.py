@@ -156,11 +156,11 @@ def test_never_made_dense(call):
 
 @pytest.mark.parametrize("options", [{}, {"given": [0]}, {"cuts": "mdl"}])
 @pytest.mark.parametrize("format", ["csr", "csc"])
-@pytest.mark.parametrize("weighted", [False, True])
-def test_a_ranking_outlives_changes_to_its_inputs(options, format, weighted):
+@pytest.mark.parametrize(("weighted", "dtype"), [(False, bool), (False, np.uint8), (True, int)])
+def test_a_ranking_outlives_changes_to_its_inputs(options, format, weighted, dtype):
     rng = np.random.default_rng(0)
     X = sparse.csr_array(rng.poisson(0.5, (200, 8)).astype(float)).asformat(format)
-    y, weights = np.arange(200, dtype=np.uint8) % 2, np.arange(1.0, 201)
+    y, weights = (np.arange(200) % 2).astype(dtype), np.arange(1.0, 201)
     options = options | {"weights": weights if weighted else None}
     expected, ranking = ig.rank(X, y, **options).to_dict(), ig.rank(X, y, **options)
     X.data[:], X.indices[:], y[:100], weights[:50] = -3, 0, 0, 9

@@ -243,3 +243,10 @@ def test_counts_are_grouped_like_the_rows():
     text = ig.grow({"x": [0] * 3000, "y": list("ppq") * 1000}).export(lang="en")
     assert "3,000 rows: p (2,000), q (1,000)" in text
     assert "p (3,000/1,000)" in text
+
+
+def test_folds_read_a_validation_array_by_the_whole_tables_columns():
+    X = np.random.default_rng(0).integers(2, size=(60, 3))
+    for features in ([2, 0], [2, 1, 0]):
+        options = {"features": features, "algorithm": "id3", "validation": (X, X[:, 2])}
+        assert ig.cross_validate(X, X[:, 2], cv=3, **options).accuracy == 1

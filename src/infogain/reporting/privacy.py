@@ -61,5 +61,5 @@ def _numbered(column: CategoricalColumn, is_private: Array) -> CategoricalColumn
     categories = np.fromiter(map(scalar, column.categories), object)
     taken = set(categories[~is_private])
     numbers = (text for n in count(1) if (text := f"#{n}") not in taken)
-    categories[is_private] = list(islice(numbers, np.count_nonzero(is_private)))
+    categories[is_private] = list(islice(numbers, int(is_private.sum())))
     return replace(column, categories=categories)

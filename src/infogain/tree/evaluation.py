@@ -14,7 +14,7 @@ from infogain.data.cells import to_column
 from infogain.data.columns import Column, NumericColumn
 from infogain.data.dataset import Dataset, label_rows, prepare
 from infogain.data.roles import Names, Request, Roles
-from infogain.data.tables import Table, to_table
+from infogain.data.tables import Table, as_source, to_table
 from infogain.errors import InputError, check_whole
 from infogain.progress import announce
 from infogain.stream.memory import all_rows
@@ -109,11 +109,13 @@ def cross_validate(
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     rows = np.arange(len(dataset.labels)) if dataset.kept is None else dataset.kept
     if cv > len(rows):
-        raise InputError(
-            f"cv (--cv) is {cv}, but there are only {len(rows)} labelled rows"
-        )
+        raise InputError(f"cv (--cv) is {cv}, but there are only {len(rows)} labelled rows")
     stump = grow(dataset, threads=threads, **{**settings, "max_depth": 0})
     settings["algorithm"] = stump.settings.algorithm
+    validation = settings.get("validation")
+    if isinstance(validation, tuple) and len(validation) == 2 and not as_source(validation[0]):
+        # An array's columns stand as in the whole table, of which the folds have only the features.
+        settings["validation"] = stump.match(validation[0]), validation[1]
     whole = _Rows(
         {feature.name: dataset.column(feature.name) for feature in stump.features},
         _label_column(dataset, target),

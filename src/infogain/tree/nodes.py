@@ -35,8 +35,8 @@ class Nodes:
     ) -> tuple[Self, Array]:  # fmt: skip
         """The nodes that the root leads to, from any numbering, and the old number of each."""
         order = np.empty(len(feature), np.intp)
-        links = (np.ascontiguousarray(link, np.int32) for link in (first_child, n_children))
-        order = order[: breadth_first.sized(len(order))(*links, order)]
+        firsts, counted = (np.ascontiguousarray(a, np.int32) for a in (first_child, n_children))
+        order = order[: breadth_first.sized(len(order))(firsts, counted, order)]
         tested = n_children[order] > 0
         starts, stops = (bound[order] for bound in subset_bounds)
         lengths = (stops - starts) * tested

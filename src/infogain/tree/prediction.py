@@ -108,7 +108,7 @@ class Predictor:
 
     @cached_property
     def tested(self) -> list[Feature]:
-        return [self.features[index] for index in np.flatnonzero(self._is_tested)]
+        return [self.features[index] for index in np.flatnonzero(self._is_tested).tolist()]
 
     @cached_property
     def _walker(self) -> Walker:

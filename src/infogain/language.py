@@ -17,3 +17,8 @@ def resolve_language(lang: str | None) -> str:
     # Windows sets none of these, and calls its locale "Chinese (Simplified)_China".
     name = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
     return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def language_tag(lang: str) -> str:
+    """As HTML and Word name the language."""
+    return "zh-CN" if lang == "zh" else lang

@@ -10,7 +10,7 @@ from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.files import source_paths
 from infogain.files.writing import PICTURE_FORMATS
-from infogain.render.ranking import FORMATS
+from infogain.render.tables import FORMATS
 
 
 def bin(

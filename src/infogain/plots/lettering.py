@@ -25,7 +25,7 @@ def name_text(name: Any, cells: int = _LONGEST_NAME) -> str:
     return set_cell_size(text, cells - cells // 3 - 1).rstrip() + "…" + tail
 
 
-def cut_text(threshold: Any) -> str:
+def clipped_threshold(threshold: Any) -> str:
     """A tree's threshold. Rounding would name another cut, so a long one ends in … instead."""
     text = value_text(threshold)
     if not isinstance(threshold, float) or len(text) <= _LONGEST_NUMBER:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from infogain.errors import InputError
-from infogain.plots.lettering import cut_text, rows_text
+from infogain.plots.lettering import clipped_threshold, rows_text
 from infogain.render.catalogue import Catalogue
 from infogain.render.values import percent
 from infogain.tree.branches import Branch, Condition, branches, root
@@ -36,7 +36,7 @@ class Shown:
         """The condition as it is shown, with a long threshold cut short."""
         condition = None if self.pooled else self.branch.condition
         if condition and condition.feature.categories is None:
-            return replace(condition, values=(cut_text(condition.values[0]),))
+            return replace(condition, values=(clipped_threshold(condition.values[0]),))
         return condition
 
     @property

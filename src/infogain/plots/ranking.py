@@ -11,8 +11,9 @@ from infogain.plots.picture import Picture
 from infogain.plots.style import ACCENT, INK, MUTED, RULE, TEXT, WIDTH, frame, tint
 from infogain.ranking.results import ORDERS, FeatureScore, Ranking
 from infogain.render.catalogue import Catalogue
+from infogain.render.ranking import best_cut_text
 from infogain.render.summaries import listing, summary_line
-from infogain.render.values import check_digits, fixed, threshold_text
+from infogain.render.values import check_digits, fixed
 
 _SHOWN_BY_DEFAULT = 20
 _ROW, _GAP, _LEAST_BAR_ROOM = 19, 14, 250
@@ -76,9 +77,7 @@ def _columns(
     for name in dict.fromkeys([ORDERS[ranking.by], "gain", "chance"]):
         values = [getattr(score, name) for score in scores]
         columns.append([terms(name), *("" if v is None else fixed(v, digits) for v in values)])
-    cuts = [
-        "" if s.threshold is None else threshold_text(s.threshold, s.neighbours) for s in scores
-    ]
+    cuts = map(best_cut_text, scores)
     return [cells for cells in [*columns, [terms("threshold"), *cuts]] if any(cells[1:])]
 
 

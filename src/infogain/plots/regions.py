@@ -19,7 +19,7 @@ from infogain.data.roles import find_name
 from infogain.data.scales import scalar
 from infogain.data.tables import Header, Table, to_table
 from infogain.errors import InputError
-from infogain.plots.lettering import cut_text, name_text, text_width
+from infogain.plots.lettering import clipped_threshold, name_text, text_width
 from infogain.plots.picture import Picture
 from infogain.plots.spans import Span, positions
 from infogain.plots.style import INK, MARKERS, RULE, WIDTH, ClassGroups, frame, tint
@@ -197,7 +197,7 @@ def _label_cuts(axes: Axes, axis: Axis, side: _Side) -> None:
     is_across, places = axis is axes.xaxis, positions(side.cuts)
     ticks, free_from = {}, -np.inf
     for cut, place, share in zip(side.cuts, places, side.span.shares(places), strict=True):
-        text = cut_text(scalar(cut))
+        text = clipped_threshold(scalar(cut))
         half = text_width(text, 9) / 2 + 2 if is_across else 6
         at = share * _LENGTHS[not is_across]
         if at - half >= free_from:

@@ -12,8 +12,8 @@ from infogain.errors import check_choice
 from infogain.files.writing import csv_text
 from infogain.render.catalogue import Catalogue
 from infogain.render.grids import Grid
-from infogain.render.ranking import FORMATS, json_text, lay_out
 from infogain.render.summaries import listing, summary_line
+from infogain.render.tables import FORMATS, json_text, lay_out
 from infogain.render.values import (
     check_digits,
     count_text,

@@ -1,10 +1,7 @@
 """A ranking for people (table, Markdown, HTML) and for programs (CSV, JSON)."""
 
-import json
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
@@ -15,19 +12,14 @@ from infogain.ranking.results import ORDERS, FeatureScore, Ranking
 from infogain.render.catalogue import Catalogue
 from infogain.render.grids import Grid
 from infogain.render.summaries import listing, summary_line
+from infogain.render.tables import FORMATS, json_text, lay_out
 from infogain.render.values import (
     check_digits,
     fixed,
-    html_text,
-    markdown_text,
     percent,
-    printable,
     threshold_text,
-    value_text,
 )
 from infogain.splits.measuring import DISCOUNT
-
-FORMATS = ("table", "markdown", "html", "csv", "json")
 
 _SHOWN_BY_DEFAULT = 50
 _BAR_WIDTH = 12
@@ -66,38 +58,6 @@ def render_ranking(
     return lay_out([view.heading, view.grid, view.notes], format)
 
 
-def lay_out(blocks: Sequence[Grid | Sequence[str]], format: str) -> str:
-    """Grids and runs of sentences, as "table", "markdown" or "html"."""
-    return "\n\n".join(filter(None, (_block(block, format) for block in blocks))) + "\n"
-
-
-def _block(block: Grid | Sequence[str], format: str) -> str:
-    if format == "table":
-        return block.text() if isinstance(block, Grid) else "\n".join(map(printable, block))
-    if format == "markdown":
-        return (
-            block.markdown() if isinstance(block, Grid) else "\n\n".join(map(markdown_text, block))
-        )
-    return (
-        block.html()
-        if isinstance(block, Grid)
-        else "".join(f"<p>{html_text(t)}</p>" for t in block)
-    )
-
-
-def json_text(document: Any) -> str:
-    """Strict JSON: dates and infinities, which it lacks, become text."""
-    return json.dumps(_plain(document), ensure_ascii=False, indent=2, default=value_text) + "\n"
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return value_text(value) if isinstance(value, float) and not math.isfinite(value) else value
-
-
 def view_ranking(ranking: Ranking, say: Catalogue, digits: int, top: int) -> RankingView:
     scores, entropy = ranking.head(top), fixed(ranking.entropy, digits)
     if ranking.by == "gini":
@@ -132,7 +92,7 @@ def _grid(ranking: Ranking, scores: Sequence[FeatureScore], say: Catalogue, digi
         ),
         (say("bins"), "r", [_bins(score) for score in scores])
         if "cuts" in ranking.fields
-        else (say("threshold"), "r", [_threshold(score) for score in scores]),
+        else (say("threshold"), "r", [best_cut_text(score) for score in scores]),
         (
             say("missing"),
             "r",
@@ -143,7 +103,7 @@ def _grid(ranking: Ranking, scores: Sequence[FeatureScore], say: Catalogue, digi
     return Grid(header, list(zip(*cells, strict=True)), "".join(align))
 
 
-def _threshold(score: FeatureScore) -> str:
+def best_cut_text(score: FeatureScore) -> str:
     return "" if score.threshold is None else threshold_text(score.threshold, score.neighbours)
 
 

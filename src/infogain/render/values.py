@@ -11,7 +11,7 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.errors import InputError, check_whole
 
-_MOST_DIGITS = 15
+MOST_DIGITS = 15
 _SHORT_THRESHOLD = 12
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~#!]|(?<=:)/|(?<=www)\.|@")
 # Controls and line breaks, and the marks that reverse the text that follows them.
@@ -21,8 +21,8 @@ _DIRECTION_MARKS = {*map(chr, range(0x202A, 0x202F)), *map(chr, range(0x2066, 0x
 
 def check_digits(digits: int) -> None:
     check_whole("digits", digits, least=0)
-    if digits > _MOST_DIGITS:
-        raise InputError(f"digits must be at most {_MOST_DIGITS}, not {digits}")
+    if digits > MOST_DIGITS:
+        raise InputError(f"digits must be at most {MOST_DIGITS}, not {digits}")
 
 
 def fixed(value: float, digits: int) -> str:

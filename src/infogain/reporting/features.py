@@ -16,7 +16,8 @@ from infogain.plots.style import frame
 from infogain.ranking.results import FeatureScore
 from infogain.render.catalogue import Catalogue
 from infogain.render.documents import html
-from infogain.render.values import count_text, fixed, threshold_text
+from infogain.render.ranking import best_cut_text
+from infogain.render.values import count_text, fixed
 from infogain.render.working.sections import solution_document
 from infogain.reporting.findings import Findings
 from infogain.reporting.markup import Markup, drawing, joined, notes, swatch, table, tag
@@ -51,7 +52,7 @@ def features_section(found: Findings) -> Markup:
 def _heading(found: Findings, score: FeatureScore) -> Markup:
     verdict = found.say("gain_is", gain=fixed(score.gain, found.digits))
     if score.threshold is not None:
-        verdict += found.say("cut_at", threshold=threshold_text(score.threshold, score.neighbours))
+        verdict += found.say("cut_at", threshold=best_cut_text(score))
     verdict += found.say("like_noise") * score.like_noise
     return tag("h3", score.feature, " ", tag("small", verdict))
 

@@ -10,9 +10,9 @@ from infogain.data.columns import CATEGORICAL, NUMERIC
 from infogain.plots.lettering import rows_text
 from infogain.ranking.results import FeatureScore
 from infogain.render.catalogue import Catalogue
-from infogain.render.ranking import view_ranking
+from infogain.render.ranking import best_cut_text, view_ranking
 from infogain.render.summaries import listing
-from infogain.render.values import fixed, percent, threshold_text
+from infogain.render.values import fixed, percent
 from infogain.reporting.findings import Findings
 from infogain.reporting.markup import Markup, joined, notes, share_bar, swatch, table, tag
 
@@ -126,10 +126,7 @@ def _columns(found: Findings, scores: list[FeatureScore], terms: Catalogue) -> I
     yield _Column("gain", gains, [score.gain for score in scores], "gain", falling=True)
     yield measure("chance")
     cuts = [score.threshold for score in scores]
-    texts = [
-        "" if s.threshold is None or s.identifier else threshold_text(s.threshold, s.neighbours)
-        for s in scores
-    ]
+    texts = ["" if score.identifier else best_cut_text(score) for score in scores]
     numbers = [
         cut if text and isinstance(cut, float) else None
         for cut, text in zip(cuts, texts, strict=True)

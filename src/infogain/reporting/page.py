@@ -6,6 +6,7 @@ import html
 from importlib.resources import files
 
 import infogain
+from infogain.language import language_tag
 from infogain.render.documents.html import style as solution_style
 from infogain.render.values import fixed, percent, printable
 from infogain.reporting.features import features_section
@@ -56,7 +57,7 @@ def write_page(found: Findings) -> str:
     script = _asset("report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _PAGE.format(
-        lang="zh-CN" if say.lang == "zh" else "en",
+        lang=language_tag(say.lang),
         # The browser then loads nothing, and runs no script but ours.
         policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'",
         title=html.escape(printable(title)),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 
+from infogain.language import language_tag
 from infogain.render.values import html_text
 from infogain.render.working.document import (
     Answer,
@@ -33,14 +34,14 @@ def fragment(document: Document, *, top_level: int = 3, styled: bool = True) -> 
     """The body, with sections as `<h{top_level}>`. A page with many can hold `style()` once."""
     blocks = "\n".join(_block(block, top_level) for block in document.blocks)
     rules = f"<style>{style()}</style>\n" if styled else ""
-    lang = document.language_tag
+    lang = language_tag(document.lang)
     return f'{rules}<div class="infogain-solution" lang="{lang}">\n{blocks}\n</div>\n'
 
 
 def page(document: Document) -> str:
     title = html_text(document.title)
     return (
-        f'<!DOCTYPE html>\n<html lang="{document.language_tag}">\n<head>\n'
+        f'<!DOCTYPE html>\n<html lang="{language_tag(document.lang)}">\n<head>\n'
         '<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title>\n<style>{_PAGE_STYLE}\n{style()}</style>\n</head>\n<body>\n"

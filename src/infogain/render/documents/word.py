@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from infogain.errors import import_extra
+from infogain.language import language_tag
 from infogain.render.documents.markdown import MarkdownWriter
 from infogain.render.working.document import Document, Equations, Line, plain
 from infogain.render.working.formulas import tex_of
@@ -60,6 +61,6 @@ def save(document: Document, path: Path) -> None:
         format="markdown_strict+all_symbols_escapable+tex_math_dollars+pipe_tables",
         outputfile=str(path),
         # Only where a table is wider than --columns does Pandoc size its columns by their rule.
-        extra_args=["--quiet", "--columns=1", f"--metadata=lang:{document.language_tag}"],
+        extra_args=["--quiet", "--columns=1", f"--metadata=lang:{language_tag(document.lang)}"],
         verify_format=False,
     )

@@ -87,10 +87,6 @@ class Document:
     blocks: Sequence[Block]
     lang: str
 
-    @property
-    def language_tag(self) -> str:
-        return "zh-CN" if self.lang == "zh" else self.lang
-
 
 def plain(line: Line) -> str:
     return "".join(span if isinstance(span, str) else span.text for span in line)

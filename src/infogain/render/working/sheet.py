@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from infogain.language import resolve_language
 from infogain.render.catalogue import Catalogue
-from infogain.render.values import fixed, threshold_text, value_text
+from infogain.render.values import MOST_DIGITS, fixed, threshold_text, value_text
 from infogain.render.working import formulas as f
 from infogain.render.working.document import (
     Answer,
@@ -33,7 +33,7 @@ Filling = Span | Line | int
 Column = tuple[Filling, str, Sequence[Filling]]  # a header, l or r, and the cells
 
 _TOPICS = ("working", "working_bins", "working_trees")
-_EXTRA_DIGITS, _MOST_DIGITS = 3, 15
+_EXTRA_DIGITS = 3
 _WIDEST_CLASS_NAMES, _MOST_PARTS = 28, 1000
 
 
@@ -124,7 +124,7 @@ class Sheet:
         true = fixed(value, self.digits)
         readings = [fixed(s.reading, self.digits) for s in sides if s.reading is not None]
         if wrong := [reading for reading in dict.fromkeys(readings) if reading != true]:
-            finer = fixed(value, min(self.digits + _EXTRA_DIGITS, _MOST_DIGITS))
+            finer = fixed(value, min(self.digits + _EXTRA_DIGITS, MOST_DIGITS))
             shown = self.joined(wrong, "or")
             self.note("rounding", name=name, shown=shown, finer=finer, true=true)
 

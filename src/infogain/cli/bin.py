@@ -1,6 +1,6 @@
 """`infogain bin`"""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -20,7 +20,7 @@ def bin(
     penalty: Penalty = "rows",
     min_bin: MinBin = None,
     positive: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
-    format: Literal["table", "csv", "json", "markdown", "html"] | None = None,
+    format: Annotated[str | None, Parameter(choices=FORMATS)] = None,
     output: Output = None,
     digits: Digits = 3,
     lang: Lang = None,

@@ -1,7 +1,7 @@
 """`infogain explain`"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -11,6 +11,7 @@ from infogain.cli.options import (
     Columns,
     Digits,
     File,
+    Flag,
     Lang,
     MinBin,
     Missing,
@@ -25,12 +26,16 @@ from infogain.data.roles import Request
 from infogain.errors import InputError
 from infogain.files import source_paths
 from infogain.files.writing import PICTURE_FORMATS
+from infogain.ranking.scoring import CUTS
 from infogain.render.solutions import FORMATS, save_solution
 from infogain.solution import Solution
+from infogain.solution.api import CRITERIA
+from infogain.solution.result import NOTATIONS
 from infogain.stream.memory import all_rows
 
 Notation = Annotated[
-    Literal["zhou", "li"], Parameter(help="Zhou's Ent(D) and Gain(D, a), or Li's H(D) and g(D, A).")
+    str,
+    Parameter(choices=NOTATIONS, help="Zhou's Ent(D) and Gain(D, a), or Li's H(D) and g(D, A)."),
 ]
 
 
@@ -40,14 +45,14 @@ def explain(
     *,
     feature: str | None = None,
     threshold: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
-    by: Literal["gain", "gain_ratio", "gini"] = "gain",
-    cuts: Literal["best", "mdl"] = "best",
+    by: Annotated[str, Parameter(choices=CRITERIA)] = "gain",
+    cuts: Annotated[str, Parameter(choices=CUTS)] = "best",
     penalty: Penalty = "rows",
     min_bin: MinBin = None,
     missing: Missing = "discount",
     notation: Notation = "zhou",
-    hide_rows: Annotated[bool, Parameter(show_default=False)] = False,
-    format: Literal["text", "markdown", "latex", "html", "docx"] | None = None,
+    hide_rows: Flag = False,
+    format: Annotated[str | None, Parameter(choices=FORMATS)] = None,
     standalone: Annotated[bool | None, Parameter(negative="--fragment")] = None,
     output: Output = None,
     digits: Digits = 3,

@@ -21,6 +21,7 @@ Output = Annotated[
 Lang = Annotated[
     Literal["en", "zh"] | None, Parameter(help="English or Chinese. By default the locale's.")
 ]
+Flag = Annotated[bool, Parameter(show_default=False)]
 Digits = Annotated[int, Parameter(help="How many decimals to show.")]
 Missing = Annotated[
     Literal["discount", "separate"],

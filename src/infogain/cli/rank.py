@@ -1,7 +1,9 @@
 """`infogain rank`"""
 
 from functools import partial
-from typing import Literal
+from typing import Annotated
+
+from cyclopts import Parameter
 
 import infogain
 from infogain.cli.cluster import Scale
@@ -21,6 +23,8 @@ from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.files import source_paths
 from infogain.files.writing import PICTURE_FORMATS
+from infogain.ranking.results import ORDERS
+from infogain.ranking.scoring import CUTS
 from infogain.render.tables import FORMATS
 
 
@@ -28,14 +32,14 @@ def rank(
     file: File,
     /,
     *,
-    by: Literal["gain", "gain_ratio", "gini", "symmetrical_uncertainty", "adjusted"] = "gain",
-    cuts: Literal["best", "mdl"] = "best",
+    by: Annotated[str, Parameter(choices=ORDERS)] = "gain",
+    cuts: Annotated[str, Parameter(choices=CUTS)] = "best",
     penalty: Penalty = "rows",
     min_bin: MinBin = None,
     missing: Missing = "discount",
     given: list[str] | None = None,
     top: int | None = None,
-    format: Literal["table", "csv", "json", "markdown", "html"] | None = None,
+    format: Annotated[str | None, Parameter(choices=FORMATS)] = None,
     output: Output = None,
     digits: Digits = 3,
     lang: Lang = None,

@@ -1,7 +1,7 @@
 """`infogain report`"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -10,6 +10,7 @@ from infogain.cli.options import Columns, Digits, File, Lang, Missing, Threads
 from infogain.cli.output import emit, note, showing_progress
 from infogain.cli.reading import Reading
 from infogain.reporting import api
+from infogain.tree.settings import ALGORITHMS
 
 
 def report(
@@ -19,7 +20,7 @@ def report(
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
     top: int = 6,
     cv: int = 10,
-    algorithm: Literal["auto", "id3", "c4.5", "cart"] = "auto",
+    algorithm: Annotated[str, Parameter(choices=("auto", *ALGORITHMS))] = "auto",
     max_depth: int | None = None,
     min_leaf: float | None = None,
     missing: Missing = "discount",

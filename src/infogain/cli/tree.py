@@ -10,7 +10,7 @@ from cyclopts import Parameter
 import infogain
 from infogain.cli.cluster import Scale
 from infogain.cli.explain import Notation, emit_solution
-from infogain.cli.options import Columns, Digits, File, Lang, Output, Threads, split_names
+from infogain.cli.options import Columns, Digits, File, Flag, Lang, Output, Threads, split_names
 from infogain.cli.output import emit, note, pick_format, showing_progress
 from infogain.cli.reading import Reading
 from infogain.data.dataset import Dataset, prepare
@@ -26,20 +26,18 @@ from infogain.render.values import printable
 from infogain.splits.scores import MOST_CODES
 from infogain.stream.memory import TO_GROW, Memory
 from infogain.tree import Tree, cross_validate, grow, storage
+from infogain.tree.settings import ALGORITHMS, CRITERIA
 
-Flag = Annotated[bool, Parameter(show_default=False)]
-Format = Literal[
-    "text", "rules", "sql", "dot", "mermaid", "json", "markdown", "latex", "html", "docx"
-]
+Format = Annotated[str | None, Parameter(choices=dict.fromkeys([*FORMATS, *solutions.FORMATS]))]
 _GLANCE = 1000
 
 
 @Parameter(name="*", group="Growing and pruning")
 @dataclass(frozen=True, kw_only=True)
 class Growing:
-    algorithm: Literal["auto", "id3", "c4.5", "cart"] = "auto"
+    algorithm: Annotated[str, Parameter(choices=("auto", *ALGORITHMS))] = "auto"
     """auto is id3 up to 50 rows, so that an exercise gives the book's tree, and c4.5 beyond."""
-    criterion: Literal["gain", "entropy", "gain_ratio", "gini"] | None = None
+    criterion: Annotated[str | None, Parameter(choices=(*CRITERIA, "entropy"))] = None
     """By default the algorithm's own."""
     max_depth: int | None = None
     """The most tests on a path."""
@@ -67,7 +65,7 @@ def tree(
     explain: Flag = False,
     cv: int | None = None,
     save: Path | None = None,
-    format: Format | None = None,
+    format: Format = None,
     output: Output = None,
     depth: int | None = None,
     regions: list[str] | None = None,

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import polars as pl
 
@@ -23,7 +22,7 @@ from infogain.files.delimited import DelimitedText
 from infogain.files.inferred import InferredTable
 from infogain.files.json_lines import JsonLines, is_json
 from infogain.files.layout import Grid
-from infogain.files.source import ReadOptions, Source, source_paths
+from infogain.files.source import Case, DateOrder, DecimalMark, ReadOptions, Source, source_paths
 from infogain.files.workbook import Worksheet, is_workbook
 
 # Large enough to keep Polars' threads busy, small enough to stay near the processor's cache.
@@ -49,10 +48,10 @@ def read(
     header: bool = True,
     skip: int | None = None,
     separator: str | None = None,
-    decimal: Literal[".", ","] | None = None,
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
     na: str | Sequence[str] | None = None,
-    case: Literal["keep", "merge"] | None = None,
+    case: Case | None = None,
     categorical: str | Sequence[str] = (),
     numeric: str | Sequence[str] = (),
     lang: str | None = None,

@@ -5,10 +5,14 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from infogain.errors import InputError, check_choice, check_whole, unknown_name
 from infogain.files.examples import EXAMPLES
+
+Case = Literal["keep", "merge"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 STANDARD_INPUT = "-"
 _EXAMPLE_PREFIX = "example:"
@@ -26,11 +30,11 @@ class ReadOptions:
     encoding: str | None = None
     header: bool = True
     na: Sequence[str] | None = None
-    case: Literal["keep", "merge"] | None = None
+    case: Case | None = None
     lang: str | None = None
     separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
     skip: int | None = None
 
     categorical: tuple[str, ...] = ()
@@ -47,13 +51,9 @@ class ReadOptions:
     """If given, all other columns are as those of `ignore`."""
 
     def __post_init__(self) -> None:
-        for name, choices in (
-            ("case", ("keep", "merge")),
-            ("decimal", (".", ",")),
-            ("date_order", ("dmy", "mdy", "ymd")),
-        ):
+        for name, choices in (("case", Case), ("decimal", DecimalMark), ("date_order", DateOrder)):
             if (value := getattr(self, name)) is not None:
-                check_choice(name, value, choices)
+                check_choice(name, value, get_args(choices))
         if self.skip is not None:
             check_whole("skip", self.skip, 0)
 

@@ -16,6 +16,7 @@ from infogain.splits.scoring import score_dataset
 from infogain.splits.sparse import part_by_kind, score_sparse
 
 BEST, MDL = "best", "mdl"
+CUTS = (BEST, MDL)
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Scoring:
     @classmethod
     def of(cls, missing: str, cuts: str, rule: MdlRule, given: Names) -> Self:
         check_missing(missing)
-        check_choice("cuts", cuts, (BEST, MDL))
+        check_choice("cuts", cuts, CUTS)
         if cuts == BEST and rule.min_bin is not None:
             raise InputError('min_bin= (--min-bin) needs cuts="mdl" (--cuts mdl)')
         names = Request(features=given).features  # which also takes a lone name

@@ -172,7 +172,7 @@ def _coded_note(model: Tree, dataset: Dataset, lang: str | None) -> list[str]:
     few = [name for name in cut if not dataset.roles.kind_of(name) and has_few_values(name)]
     if not few:
         return []
-    scores = infogain.rank(replace(dataset, roles=replace(dataset.roles, features=few)))
+    scores = infogain.rank(dataset.with_features(few))
     coded = [score.feature for score in scores if score.looks_coded]
     say = Catalogue("ranking", lang)
     return [say("codes", features=listing(coded, say.lang))] if coded else []

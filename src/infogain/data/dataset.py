@@ -1,7 +1,7 @@
 """A table with its target: the rows that count, their labels and weights, and the features."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from infogain.data.cells import as_numeric, to_column
 from infogain.data.columns import CATEGORICAL, NUMERIC, Column, NumericColumn
 from infogain.data.identifiers import is_identifier
 from infogain.data.labels import UNWEIGHTED, Labels, check_classes, check_weights, share_scale
-from infogain.data.roles import Request, Roles, is_name
+from infogain.data.roles import Request, Roles, find_name, is_name
 from infogain.data.scales import all_whole, scalar
 from infogain.data.tables import Table, as_source, to_table
 from infogain.errors import InputError
@@ -48,12 +48,29 @@ class Dataset:
     def features(self) -> list[str]:
         return self.roles.features
 
+    @property
+    def inputs(self) -> list[str]:
+        """The table's columns but for the target and the weights, be they features or not."""
+        roles = (self.roles.target, self.roles.weights)
+        return [name for name in self.table.header.names if name not in roles]
+
     def column(self, name: str) -> Column:
         """Any column of the table, on the rows in use and of the kind asked for."""
         column = self.table.column(name)
         if self.kept is not None:
             column = column.take(self.kept)
         return of_kind(column, self.roles.kind_of(name))
+
+    def with_features(self, names: list[str]) -> Self:
+        return replace(self, roles=replace(self.roles, features=names))
+
+    def with_only(self, feature: str | int) -> Self:
+        """The dataset of one feature, which the user has named."""
+        name = find_name(feature, self.table.header)
+        if name not in self.features:
+            roles = {self.roles.target: "the target", self.roles.weights: "the weights"}
+            raise InputError(f"{name!r} is not a feature: it is {roles.get(name, 'left out')}")
+        return self.with_features([name])
 
     def is_identifier(self, column: Column) -> bool:
         return self.roles.may_be_identifier(column.name) and is_identifier(column, self.labels)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from infogain.data.cells import is_instance, to_column
 from infogain.data.columns import Column
 from infogain.data.sparse import SparseMatrix, is_sparse
 from infogain.errors import InputError
-from infogain.files import Source, read_source
+from infogain.files import Source, read_source, source_paths
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ def as_source(data: object) -> Source | None:
     if isinstance(data, str | os.PathLike):
         return Source(data)
     return data if isinstance(data, Source) else None
+
+
+def input_paths(data: object) -> tuple[Path, ...]:
+    """The files that `data` comes from, which no output may overwrite."""
+    source = as_source(data)
+    return () if source is None else tuple(source_paths(source))
 
 
 def to_table(data: Any) -> Table:

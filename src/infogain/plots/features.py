@@ -6,7 +6,6 @@ from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Dataset
 from infogain.plots.cuts import plot_curve
 from infogain.plots.picture import Picture
-from infogain.solution.api import only_feature
 from infogain.thresholds import curve_of
 
 
@@ -15,7 +14,7 @@ def plot_feature(
     digits: int,
 ) -> Picture:  # fmt: skip
     """A numeric column's gain curve or, with a `rule`, its bins; or the classes in each value."""
-    dataset = only_feature(dataset, feature)
+    dataset = dataset.with_only(feature)
     column = dataset.column(dataset.features[0])
     if isinstance(column, NumericColumn) and rule is None:
         return plot_curve(curve_of(column, dataset.labels, dataset.summary, missing), lang, digits)

@@ -41,7 +41,7 @@ class Scoring:
         given = self._given(dataset) if self.given else None
         if given is not None:
             others = [name for name in dataset.features if name not in given.names]
-            dataset = replace(dataset, roles=replace(dataset.roles, features=others))
+            dataset = dataset.with_features(others)
         if dataset.table.sparse is None:
             scores = self._score_columns(dataset, given, threads)
         else:

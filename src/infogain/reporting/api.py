@@ -8,6 +8,7 @@ from typing import Any
 
 from infogain.data.dataset import prepare
 from infogain.data.roles import Names, Request
+from infogain.data.tables import input_paths
 from infogain.errors import InputError, check_choice, check_whole
 from infogain.files.writing import write_text
 from infogain.progress import announce
@@ -15,7 +16,6 @@ from infogain.ranking import rank
 from infogain.render.catalogue import Catalogue
 from infogain.render.values import check_digits
 from infogain.reporting.privacy import without_private_values
-from infogain.solution.api import input_paths
 from infogain.solution.result import NOTATIONS
 from infogain.splits.measuring import DISCOUNT
 from infogain.stream.memory import all_rows

@@ -1,6 +1,5 @@
 """Entropy bins as a Pipeline step."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from infogain.binning import bins
 from infogain.binning.mdl import ROWS
 from infogain.data.roles import Names
 from infogain.errors import InputError, check_choice
-from infogain.sklearn.inputs import new_table, report_skipped, training_set
+from infogain.sklearn.inputs import new_table, training_set, warn_of_skipped
 from infogain.threads import Workers
 
 ORDINAL, WOE = "ordinal", "woe"
@@ -62,7 +61,7 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # 
             )
         self._names = list(dataset.table.header.names)
         # Every column that comes in goes out, even a copy of y.
-        dataset = replace(dataset, roles=replace(dataset.roles, features=self._names))
+        dataset = dataset.with_features(self._names)
         binning = bins(
             dataset, penalty=self.penalty, min_bin=self.min_bin, positive=self.positive,
             threads=self.threads,
@@ -70,7 +69,7 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # 
         self.bins_ = binning.without_rows()
         self.cuts_ = [self.bins_[name].cuts if name in self.bins_ else [] for name in self._names]
         self.identifiers_ = [name for name in self._names if name not in self.bins_]
-        report_skipped(self.identifiers_)
+        warn_of_skipped(self.identifiers_)
         return self
 
     def transform(self, X: Any) -> Array:

@@ -32,7 +32,7 @@ def _is_plain(X: Any) -> bool:
     return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "biuf"
 
 
-def check_features(X: Any, *, sparse: bool = False) -> Any:
+def checked_table(X: Any, *, sparse: bool = False) -> Any:
     """X as a frame, a 2-D array or, if allowed, a CSR or CSC matrix. Text and holes may stay."""
     if _is_plain(X) or is_frame(X):
         return X
@@ -51,7 +51,7 @@ def check_features(X: Any, *, sparse: bool = False) -> Any:
     return X
 
 
-def check_labels(y: Any) -> Any:
+def checked_labels(y: Any) -> Any:
     """y as one label a row. A Series stays one, with its name, holes and declared classes."""
     if y is None:
         raise InputError("this requires y to be passed, but the target y is None")
@@ -72,7 +72,7 @@ def training_set(
 
     Sets `n_features_in_` and `feature_names_in_`, unless `estimator` is None.
     """
-    X, y = check_features(X, sparse=sparse), check_labels(y)
+    X, y = checked_table(X, sparse=sparse), checked_labels(y)
     if estimator is not None and _is_plain(X) and not hasattr(estimator, "feature_names_in_"):
         estimator.n_features_in_ = X.shape[1]
     elif estimator is not None:
@@ -89,7 +89,7 @@ def new_table(estimator: Any, X: Any, names: Sequence[str]) -> Table:
     As everywhere in scikit-learn, the columns must come in the same order.
     """
     check_is_fitted(estimator)
-    X = check_features(X)
+    X = checked_table(X)
     validate_data(estimator, X, skip_check_array=True, reset=False)
     table = to_table(X)
     # scikit-learn passes over names that are not text, such as pandas's 0, 1, 2.
@@ -97,7 +97,7 @@ def new_table(estimator: Any, X: Any, names: Sequence[str]) -> Table:
     return table if has_names else replace(table, header=Header(names))
 
 
-def report_skipped(identifiers: Sequence[str]) -> None:
+def warn_of_skipped(identifiers: Sequence[str]) -> None:
     if identifiers:
         warnings.warn(
             f"skipped as identifiers: {', '.join(map(repr, identifiers))}; to use one, name it in "

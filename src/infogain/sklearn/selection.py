@@ -16,7 +16,7 @@ from infogain.errors import check_choice, check_whole
 from infogain.ranking import rank
 from infogain.ranking.results import ORDERS
 from infogain.selection.picking import JMI, MRMR, Picks, pick
-from infogain.sklearn.inputs import check_features, is_frame, report_skipped, training_set
+from infogain.sklearn.inputs import checked_table, is_frame, training_set, warn_of_skipped
 from infogain.splits.entries import positions_of
 from infogain.splits.measuring import DISCOUNT, check_missing
 
@@ -88,7 +88,7 @@ class GainSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The kept columns, in the table's order. A frame stays one, with names and types."""
         kept = self.get_support(indices=True)
-        X = check_features(X, sparse=True)
+        X = checked_table(X, sparse=True)
         validate_data(self, X, skip_check_array=True, reset=False)
         if not is_frame(X):
             return X[:, kept]
@@ -127,5 +127,5 @@ def _column_scores(dataset: Dataset, picks: Picks) -> tuple[Array, list[str]]:
     scores = np.zeros(len(dataset.table.header.names))
     scores[positions_of(dataset, dataset.features)] = np.where(picks.identifiers, 0, picks.scores)
     identifiers = [dataset.features[i] for i in picks.identifiers.nonzero()[0]]
-    report_skipped(identifiers)
+    warn_of_skipped(identifiers)
     return scores, identifiers

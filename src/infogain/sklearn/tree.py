@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from infogain.arrays import Array
 from infogain.data.roles import Names
 from infogain.data.tables import Table
-from infogain.sklearn.inputs import new_table, report_skipped, training_set
+from infogain.sklearn.inputs import new_table, training_set, warn_of_skipped
 from infogain.tree import grow
 
 
@@ -61,7 +61,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             min_leaf=self.min_leaf, min_gain=self.min_gain, prune=self.prune,
             ccp_alpha=self.ccp_alpha, confidence=self.confidence, threads=self.threads,
         )  # fmt: skip
-        report_skipped(tree.identifiers)
+        warn_of_skipped(tree.identifiers)
         self.tree_ = replace(tree, ties_by_sorted_class=True)
         self.classes_ = self.tree_.classes
         return self

@@ -1,18 +1,17 @@
 """The `explain` call."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from infogain.binning.mdl import ROWS, MdlRule
 from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Dataset, prepare
-from infogain.data.roles import Names, Request, find_name
-from infogain.data.tables import as_source
+from infogain.data.roles import Names, Request
+from infogain.data.tables import input_paths
 from infogain.errors import InputError, check_choice
-from infogain.files import source_paths
 from infogain.ranking import rank
 from infogain.ranking.results import FeatureScore, Ranking
+from infogain.ranking.scoring import BEST, MDL
 from infogain.solution.bins import bin_step
 from infogain.solution.cuts import ALL_CUTS
 from infogain.solution.features import comparison_step, feature_step
@@ -39,7 +38,7 @@ def explain(
     notation: str = "zhou",
     lang: str | None = None,
     digits: int = 3,
-    cuts: str = "best",
+    cuts: str = BEST,
     penalty: str = ROWS,
     min_bin: float | None = None,
     missing: str = DISCOUNT,
@@ -68,14 +67,14 @@ def explain(
             names and thresholds remain.
     """
     check_choice("by", by, CRITERIA)
-    if cuts == "mdl" and threshold is not None:
+    if cuts == MDL and threshold is not None:
         raise InputError('cuts="mdl" (--cuts mdl) finds its own thresholds: leave out threshold')
     data = all_rows(data, "a worked solution")
     dataset = prepare(data, Request(target, features, ignore, categorical, numeric, weights))
     blank = Solution(dataset.summary, (), by, notation, lang, digits, input_paths(data))
     names = RowNames.of(dataset) if show_rows else None
     if feature is not None:
-        dataset = only_feature(dataset, feature)
+        dataset = dataset.with_only(feature)
     elif threshold is not None and str(threshold) != ALL_CUTS and len(dataset.features) > 1:
         raise InputError("a threshold belongs to one column: name it in feature= (--feature)")
 
@@ -88,7 +87,7 @@ def explain(
 
     def step_of(score: FeatureScore) -> Step:
         column = dataset.column(score.feature)
-        if cuts == "mdl" and isinstance(column, NumericColumn):
+        if cuts == MDL and isinstance(column, NumericColumn):
             rule, measures = MdlRule(penalty, min_bin), Measures.of(score.measures)
             return bin_step(sample, column, rule, measures, len(worked))
         return feature_step(sample, column, score, by, threshold)
@@ -101,22 +100,9 @@ def explain(
     return replace(blank, steps=tuple(steps))
 
 
-def input_paths(data: Any) -> tuple[Path, ...]:
-    source = as_source(data)
-    return () if source is None else tuple(source_paths(source))
-
-
 def _worth_working(ranking: Ranking, dataset: Dataset) -> list[FeatureScore]:
     """The features to work in full, in the table's order. Identifiers are only compared."""
     scores = [score for score in ranking[: _ALL_FEATURES + 1] if not score.identifier]
     if len(scores) > _ALL_FEATURES or len(scores) * ranking.rows > _MOST_CELLS:
         scores = scores[:_BEST_FEATURES]
     return sorted(scores, key=lambda score: dataset.features.index(score.feature))
-
-
-def only_feature(dataset: Dataset, feature: str | int) -> Dataset:
-    name = find_name(feature, dataset.table.header)
-    if name not in dataset.features:
-        roles = {dataset.roles.target: "the target", dataset.roles.weights: "the weights"}
-        raise InputError(f"{name!r} is not a feature: it is {roles.get(name, 'left out')}")
-    return replace(dataset, roles=replace(dataset.roles, features=[name]))

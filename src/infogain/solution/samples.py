@@ -64,8 +64,7 @@ class RowNames:
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
-        table, roles = dataset.table, dataset.roles
-        columns = [n for n in table.header.names if n not in (roles.target, roles.weights)]
+        table, columns = dataset.table, dataset.inputs
         one_class = Labels(np.zeros(table.n_rows, np.uint8), 1)
         for name in dict.fromkeys([*filter(has_identifier_header, columns), columns[0]]):
             if len(columns) > 1 and is_identifier(column := table.column(name), one_class):

@@ -13,9 +13,9 @@ from infogain.data.columns import CATEGORICAL, NUMERIC, CategoricalColumn, Colum
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.labels import Labels
 from infogain.data.roles import Request, is_name
+from infogain.data.tables import input_paths
 from infogain.errors import InputError
 from infogain.kernels.trees.raising import KEPT, MADE_LEAF, RAISED
-from infogain.solution.api import input_paths
 from infogain.solution.nodes import NodeWalk, not_the_training_rows
 from infogain.solution.result import Solution
 from infogain.solution.samples import RowNames, Sample

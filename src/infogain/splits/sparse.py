@@ -1,7 +1,7 @@
 """The best cut of each column of a sparse matrix."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Self
 
@@ -65,7 +65,7 @@ def part_by_kind(dataset: Dataset) -> tuple[list[str], Dataset]:
     if roles.kinds or roles.all_categorical:
         named = [name for name in roles.features if roles.kind_of(name) == CATEGORICAL]
         numeric = [name for name in roles.features if roles.kind_of(name) != CATEGORICAL]
-    return numeric, replace(dataset, roles=replace(roles, features=named))
+    return numeric, dataset.with_features(named)
 
 
 def score_sparse(dataset: Dataset, names: list[str], missing: str, threads: int | None) -> Scores:

@@ -125,11 +125,8 @@ def grow_columns(
         Feature(column.name, getattr(column, "categories", None), own_cuts)
         for column, own_cuts in zip(columns, cuts, strict=True)
     ]
-    header, roles = dataset.table.header, dataset.roles
-    inputs = [name for name in header.names if name not in (roles.target, roles.weights)]
-    return Tree(
-        nodes, features, dataset.summary, settings, Header(inputs, header.named), history=history
-    )
+    inputs = Header(dataset.inputs, dataset.table.header.named)
+    return Tree(nodes, features, dataset.summary, settings, inputs, history=history)
 
 
 def pruned(tree: Tree, validation: Any) -> Tree:

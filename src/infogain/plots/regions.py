@@ -25,7 +25,6 @@ from infogain.plots.spans import Span, positions
 from infogain.plots.style import INK, MARKERS, RULE, WIDTH, ClassGroups, frame, tint
 from infogain.render.catalogue import Catalogue
 from infogain.render.trees.wording import heading
-from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 
 _HEIGHT, _MOST_POINTS = 370, 1500
@@ -133,7 +132,7 @@ def _class_codes(tree: Tree, table: Table, target: Any) -> Array:
         labels = table.column(find_name(tree.target if target is None else target, table.header))
     elif len(labels := to_column("target", target)) != table.n_rows:
         raise InputError(f"data has {table.n_rows} rows, but target has {len(labels)}")
-    codes = Feature(tree.target, tree.summary.classes).encode(labels)
+    codes = tree.target_feature.encode(labels)
     return np.nan_to_num(codes, nan=-1).astype(np.intp)
 
 

@@ -24,7 +24,7 @@ from infogain.solution.steps import (
     Measures,
     Partition,
 )
-from infogain.splits.measuring import measure
+from infogain.splits.measuring import measure, sides_of_cuts
 
 ALL_CUTS = "all"
 
@@ -112,8 +112,7 @@ def _candidates(
     sample: Sample, axis: Axis, chosen: Array, best: int, by: str, least_side: float
 ) -> tuple[Candidate, ...]:
     counts = sample.labels.count(axis.stretches(chosen), len(chosen) + 1)
-    between = counts[1:]
-    sides = np.stack([between.cumsum(axis=0)[:-1], between[::-1].cumsum(axis=0)[-2::-1]], axis=1)
+    sides = sides_of_cuts(counts[1:])
     unknown = np.broadcast_to(counts[0], sides[:, 0].shape)
     records = measure(sides, unknown, sample.labels.totals, sample.missing)
     scores = records["gini_gain" if by == "gini" else "gain"]

@@ -15,12 +15,11 @@ from infogain.solution.contests import Contest
 from infogain.solution.samples import ALL_BRANCHES, LARGEST_BRANCHES, Sample, largest
 from infogain.solution.steps import ABOVE, AMONG, AT_MOST, OUTSIDE, Condition, Cut, Step
 from infogain.solution.tree_steps import Child, Leaf, NodeStep, Reason, RootLeafStep, Test
-from infogain.threads import Workers
 from infogain.tree import branches
 from infogain.tree.features import Feature
 from infogain.tree.model import Tree
 from infogain.tree.nodes import Nodes
-from infogain.tree.training import Training
+from infogain.tree.training import has_many_values
 
 _RELATIONS = {
     branches.AT_MOST: AT_MOST, branches.ABOVE: ABOVE, branches.IS: AMONG, branches.IN: AMONG,
@@ -179,5 +178,4 @@ class NodeWalk:
 
     @cached_property
     def _many_valued(self) -> Array:
-        with Workers(1, 0) as workers:
-            return Training.of(self.columns, self.training.labels, workers)[0].features.many_valued
+        return has_many_values(self.columns, self.training.labels)

@@ -105,7 +105,7 @@ def _training_set(tree: Tree, data: Any, target: Any, weights: Any) -> Dataset:
 def _labels(tree: Tree, dataset: Dataset) -> Labels:
     """The labels, coded as the tree codes them."""
     given = CategoricalColumn("", dataset.labels.codes.astype(np.int32), dataset.summary.classes)
-    codes = _codes(Feature(tree.target, tree.summary.classes), given)
+    codes = _codes(tree.target_feature, given)
     return Labels(codes, len(tree.summary.classes), dataset.labels.weights)
 
 

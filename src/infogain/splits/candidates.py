@@ -12,7 +12,7 @@ from infogain.data.labels import Labels
 from infogain.data.scales import Scale
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.measures import MEASURES
-from infogain.splits.measuring import DISCOUNT, measure
+from infogain.splits.measuring import DISCOUNT, measure, sides_of_cuts
 from infogain.splits.sorting import sort_order
 
 # Counts are held for this many (value, class) pairs at a time.
@@ -57,8 +57,7 @@ class Candidates:
         """Class counts `[candidate, side, class]` of some candidates, given in ascending order."""
         lengths = np.diff(self.starts[chosen + 1], prepend=0, append=len(self.rows))
         stretch = np.repeat(np.arange(len(lengths)), lengths)
-        between = self._sorted_labels.count(stretch, len(lengths))[1:]
-        return np.stack([between.cumsum(axis=0)[:-1], between[::-1].cumsum(axis=0)[-2::-1]], axis=1)
+        return sides_of_cuts(self._sorted_labels.count(stretch, len(lengths))[1:])
 
     def measure(self, chosen: Array | None = None, missing: str = DISCOUNT) -> Array:
         """The measures of some candidates, given in ascending order, or of all."""

@@ -34,3 +34,8 @@ def measure_ragged(
         cells, starts, unknown, totals, missing == SEPARATE, np.empty_like(totals), out
     )
     return out
+
+
+def sides_of_cuts(between: Array) -> Array:
+    """Class counts `[cut, side, class]`, from those of the stretches before, between and after."""
+    return np.stack([between.cumsum(axis=0)[:-1], between[::-1].cumsum(axis=0)[-2::-1]], axis=1)

@@ -157,7 +157,7 @@ def _validation_ends(tree: Tree, validation: Any) -> Any:
         raise InputError(f"validation needs labels, in the table or as (data, labels): {cause}")
     if len(target) != table.n_rows:
         raise InputError(f"validation has {table.n_rows} rows, but {len(target)} labels")
-    codes = Feature(tree.target, tree.summary.classes).encode(target)
+    codes = tree.target_feature.encode(target)
     if not (codes >= 0).any():
         raise InputError("validation has no row with one of the training classes")
     classes = np.append(np.arange(len(tree.classes)), UNSEEN)

@@ -10,7 +10,6 @@ from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
 from infogain.files import Source
 from infogain.stream.memory import Memory, Size
-from infogain.tree.features import Feature
 
 if TYPE_CHECKING:
     from infogain.tree.model import Tree
@@ -37,7 +36,7 @@ def from_file(tree: "Tree", rows: Any, source: Source) -> Table:
 
 def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> Source:
     """The file, to be read as the training table was, whatever its own few rows suggest."""
-    used = [*tree.predictor.tested, Feature(tree.target, tree.summary.classes)]
+    used = [*tree.predictor.tested, tree.target_feature]
     names = {feature.name.casefold() for feature in used}
     words, numeric, lenient = {}, [], []
     for feature in used:

@@ -46,6 +46,11 @@ class Tree:
     def target(self) -> str:
         return self.summary.target
 
+    @property
+    def target_feature(self) -> Feature:
+        """The class column, whose `encode` finds new labels among `summary.classes`."""
+        return Feature(self.target, self.summary.classes)
+
     @cached_property
     def classes(self) -> Array:
         """The classes, sorted, as the columns of `predict_proba` are."""

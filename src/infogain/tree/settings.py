@@ -20,6 +20,7 @@ EXERCISE_ROWS = 50
 # that weigh less than one row would take millions of leaves.
 FRAGMENT_ROWS = 200
 _OWN_CRITERION = {ID3: "gain", C45: "gain_ratio", CART: "gini"}
+OWN_MIN_LEAF = {ID3: 1, C45: 2, CART: 1}
 _NO_DEPTH_LIMIT = 2**31
 
 
@@ -67,7 +68,7 @@ class Settings:
             "gain" if criterion == "entropy" else criterion or _OWN_CRITERION[algorithm],
             _pruning(algorithm, prune, validated, bool(ccp_alpha)),
             max_depth,
-            (2 if algorithm == C45 else 1) if min_leaf is None else min_leaf,
+            OWN_MIN_LEAF[algorithm] if min_leaf is None else min_leaf,
             min_gain,
             ccp_alpha,
             confidence,

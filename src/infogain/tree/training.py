@@ -51,10 +51,8 @@ class Training:
                 has_holes[feature] = codes[feature, order[0]] < 0
 
         workers.map(encode, range(len(columns)), "Sorting")
-        n_values = [len(c.categories) if isinstance(c, CategoricalColumn) else 0 for c in columns]
-        many_valued = np.array(n_values) >= _MANY_VALUES_PER_ROW * labels.totals.sum()
-        many_valued &= not many_valued.all()
-        most_values = max(n_values, default=0)
+        many_valued = has_many_values(columns, labels)
+        most_values = max(map(_n_categories, columns), default=0)
         features = Features(read_only(codes), lists, many_valued, has_holes, has_ties, labels.codes)
         divides_rows = bool(has_holes.any())
         tabled = n_rows >= PHI_SIZE and labels.n_classes == 2
@@ -71,3 +69,14 @@ class Training:
     def node_weights(self) -> Array:
         """The array in which one thread keeps the weights of the node in hand."""
         return np.empty(len(self.labels)) if self.has_holes else self.weights
+
+
+def has_many_values(columns: Sequence[Column], labels: Labels) -> Array:
+    """Which features C4.5 leaves out of the average gain; none if that would be all."""
+    n_values = np.array([_n_categories(column) for column in columns])
+    many = n_values >= _MANY_VALUES_PER_ROW * labels.totals.sum()
+    return many & (not many.all())
+
+
+def _n_categories(column: Column) -> int:
+    return len(column.categories) if isinstance(column, CategoricalColumn) else 0

@@ -7,7 +7,7 @@ from infogain.render.summaries import listing, summary_line
 from infogain.render.values import count_text, value_text
 from infogain.tree.branches import ABOVE, AT_MOST, IN, IS, IS_NOT, NOT_IN, OTHER, Branch, Condition
 from infogain.tree.model import Tree
-from infogain.tree.settings import C45
+from infogain.tree.settings import OWN_MIN_LEAF
 
 _SIGNS = {AT_MOST: "≤", ABOVE: ">", IS: "=", IS_NOT: "≠", IN: "∈", NOT_IN: "∉", OTHER: "="}
 
@@ -20,7 +20,7 @@ def heading(tree: Tree, lang: str) -> list[str]:
         confidence=value_text(settings.confidence),
         alpha=value_text(settings.ccp_alpha),
     )
-    usual = {"max_depth": None, "min_leaf": 2 if settings.algorithm == C45 else 1, "min_gain": 0}
+    usual = {"max_depth": None, "min_leaf": OWN_MIN_LEAF[settings.algorithm], "min_gain": 0}
     limits = [f"{k}={value_text(v)}" for k in usual if (v := getattr(settings, k)) != usual[k]]
     grown = say(
         "algorithm",

@@ -119,7 +119,7 @@ class Survey:
 
     def add(self, block: Block, file: int, plain: Mapping[str, str]) -> pl.DataFrame:
         """Take in a tidy block, and return its cells with the `plain` numbers cast."""
-        cells = self._cast_plain(block, file, plain)
+        cells = self._cast_plain(block, plain)
         text = [key for key, dtype in cells.schema.items() if dtype == pl.String]
         if len(text) < cells.width:
             self._count_plain(block, cells.drop(text), file, plain)
@@ -141,7 +141,7 @@ class Survey:
             if markers := cast.height - empty[key] - count:
                 self.findings[key].add(["marker"], markers, sighting)
 
-    def _cast_plain(self, block: Block, file: int, plain: Mapping[str, str]) -> pl.DataFrame:
+    def _cast_plain(self, block: Block, plain: Mapping[str, str]) -> pl.DataFrame:
         schema = block.cells.schema
         forms = {key: form for key, form in plain.items() if schema.get(key) == pl.String}
         if not forms:

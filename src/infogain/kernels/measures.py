@@ -21,12 +21,10 @@ MEASURES = np.dtype(
             "split_information",  # unknown rows are one more branch
             "gain_ratio",
             "symmetrical_uncertainty",
-            "conditional_entropy",  # this and the next four cover the rows in the branches
-            "known_entropy",
+            "conditional_entropy",  # this and the next two cover the rows in the branches
             "known_gain",
             "gini_index",
-            "known_gini",
-            "gini_gain",  # known_share · (known_gini − gini_index)
+            "gini_gain",  # known_share · the fall in Gini on the rows in the branches
             "known_share",  # the share of rows in the branches: 1 if missing is a branch
             "missing_share",
             "missing_gain",  # what being missing or not tells about the class
@@ -97,10 +95,8 @@ def measure_splits(
         result["gain_ratio"] = _ratio(gain, split)
         result["symmetrical_uncertainty"] = _ratio(2 * gain, class_entropy + split)
         result["conditional_entropy"] = entropy if known_gain > 0.0 else known_entropy
-        result["known_entropy"] = known_entropy
         result["known_gain"] = known_gain
         result["gini_index"] = gini
-        result["known_gini"] = known_gini
         result["gini_gain"] = covered / weight * _fall(known_gini, gini)
         result["known_share"] = covered / weight
         result["missing_share"] = missing_weight / weight

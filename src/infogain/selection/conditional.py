@@ -135,8 +135,6 @@ class Given:
         split = _beyond_rounding(whole["split_information"] - self.measures["split_information"])
         for name in _FALLS:
             result[name] = _beyond_rounding(result[name] - before[name])
-        result["known_entropy"] = before["conditional_entropy"]
-        result["known_gini"] = before["gini_index"]
         result["split_information"], result["missing_gain"] = split, 0.0
         result["gain_ratio"] = _ratio(result["gain"], split)
         result["symmetrical_uncertainty"] = _ratio(2 * result["gain"], split + self.entropy_left)

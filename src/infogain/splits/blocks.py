@@ -145,6 +145,13 @@ class BucketPlan:
         kernels.place_buckets.sized(3 * sample.size + zones.size)(sample, n_buckets, spans, zones)
         return cls(read_only(spans), read_only(zones), n_buckets)
 
+    @classmethod
+    def joined(cls, plans: Sequence[Self]) -> Self:
+        """One plan for all the columns of several that have the same number of buckets."""
+        spans = np.concatenate([plan.spans for plan in plans])
+        zones = np.concatenate([plan.zones for plan in plans])
+        return cls(read_only(spans), read_only(zones), plans[0].n_buckets)
+
     def block(self, keys: Array, labels: Labels) -> Block:
         keys, buckets = read_only(np.ascontiguousarray(keys)), np.empty(keys.shape, np.uint16)
         kernels.locate.sized(3 * keys.size)(

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from infogain.data.roles import Request
@@ -16,10 +17,13 @@ from infogain.progress import announce
 from infogain.stream.memory import Memory, OnCluster, release_freed_memory
 from infogain.threads import thread_count
 
+Part = TypeVar("Part")
 Prepared = TypeVar("Prepared")
+Tables = Callable[[], Iterator[Table]]  # reads one part
 
 # Each holds a block and its counts. Polars decodes on all cores beside them.
 _MOST_THREADS = 3
+_PARTS_PER_SAMPLED = 10
 
 
 def add(first: Any, second: Any) -> Any:
@@ -52,6 +56,20 @@ class Pass(Generic[Prepared]):
     prepare: Callable[[Table], Prepared]
     task: Callable[[Prepared], Any]
     finish: Callable[[Any], Any] = unchanged  # runs wherever the sum is
+    sampled: Collection[str] = ()  # of the columns, those that a few parts are enough for
+
+    def parts(self, read: Callable[[Sequence[str]], list[Part]], n_parts: int) -> list[Part]:
+        """The table's parts in row order. `read` gives them with some of the columns."""
+        whole = read(self.columns)
+        if not self.sampled:
+            return whole
+        lean = read([name for name in self.columns if name not in self.sampled])
+        # Dask may join small files, and differently for each choice of columns.
+        if not len(whole) == len(lean) == n_parts:
+            return whole
+        n_steps = max(n_parts // _PARTS_PER_SAMPLED, 1)
+        chosen = {step * (n_parts - 1) // n_steps for step in range(n_steps + 1)}
+        return [(whole if at in chosen else lean)[at] for at in range(n_parts)]
 
     def run(self, table: Table) -> tuple[int, Any]:
         return table.n_rows, self.task(self.prepare(table))
@@ -67,8 +85,10 @@ class Kept(NamedTuple):
 
 class Blocks(ABC):
     header: Header
+    floats: Collection[str]  # the columns that are declared to hold floats
     notes: tuple[str, ...] = ()
     n_rows: int | None = None  # known after the first pass at the latest
+    n_parts: int
     n_passes = 0
     threads = 1  # that `Pass.finish` may use
 
@@ -95,12 +115,26 @@ class Blocks(ABC):
         """The number of rows and the finished sum. `report` takes the rows done so far."""
 
 
-class FileBlocks(Blocks):
+class Files(Blocks):
+    def __init__(self, reader: BlockReader) -> None:
+        self.header, self.notes = Header(reader.schema.names()), reader.notes
+        self.floats = [name for name, dtype in reader.schema.items() if dtype.is_float()]
+        self.n_rows, self._readers = reader.rows, reader.parts()
+        self.n_parts = len(self._readers)
+
+    def tables(self, columns: Sequence[str]) -> list[Tables]:
+        return [partial(_read, read, columns) for read in self._readers]
+
+
+def _read(read: Callable[[Sequence[str]], Iterable[Any]], names: Sequence[str]) -> Iterator[Table]:
+    return map(to_table, read(names))
+
+
+class FileBlocks(Files):
     """Files that this process reads, while its threads work on the blocks."""
 
     def __init__(self, reader: BlockReader, threads: int | None) -> None:
-        self.header, self.notes = Header(reader.schema.names()), reader.notes
-        self.n_rows, self._reader = reader.rows, reader
+        super().__init__(reader)
         self.threads = thread_count(threads)
 
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
@@ -115,9 +149,10 @@ class FileBlocks(Blocks):
     def _results(self, work: Pass[Any]) -> Iterator[tuple[int, Any]]:
         pending: deque[Future[tuple[int, Any]]] = deque()
         in_hand = min(self.threads, _MOST_THREADS)
+        parts = work.parts(self.tables, self.n_parts)
         with ThreadPoolExecutor(in_hand) as pool:
-            for frame in self._reader.blocks(work.columns):
-                pending.append(pool.submit(work.run, to_table(frame)))
+            for table in chain.from_iterable(read() for read in parts):
+                pending.append(pool.submit(work.run, table))
                 if len(pending) > in_hand:
                     yield pending.popleft().result()
             while pending:

@@ -2,7 +2,7 @@
 
 import logging
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -12,11 +12,11 @@ from typing import Any
 
 import infogain
 from infogain.data.cells import is_instance
-from infogain.data.tables import Header, Table, to_table
+from infogain.data.tables import Table, to_table
 from infogain.errors import InputError, check_whole, import_extra
 from infogain.files import BlockReader
 from infogain.progress import announce
-from infogain.stream.blocks import Blocks, Kept, Pass, add_all, unchanged
+from infogain.stream.blocks import Blocks, Files, Kept, Pass, Tables, add_all, unchanged
 from infogain.stream.memory import Memory
 from infogain.threads import thread_count
 
@@ -27,8 +27,6 @@ CONNECT_SECONDS, WORKER_SECONDS = 5, 60
 _SUMMED_AT_ONCE = 4
 # Dask starts to write to disk at 60% of a worker's memory.
 _SHARE_TO_KEEP = 0.4
-
-Tables = Callable[[], Iterator[Table]]
 
 
 @contextmanager
@@ -88,9 +86,8 @@ class _DaskBlocks(Blocks):
             workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
         rooms = (_SHARE_TO_KEEP * (worker["memory_limit"] or 0) for worker in workers)
         if kept.n_bytes <= sum(min(room, self._memory.given or room) for room in rooms):
-            prepare = _sent_once(kept.prepare)
-            prepared = [_later(_prepare, prepare, part) for part in self._parts(kept.columns)]
-            self._kept = self._client.persist(prepared)
+            prepare, parts = _sent_once(kept.prepare), self._parts(kept.columns)
+            self._kept = self._client.persist([_later(_prepare, prepare, part) for part in parts])
 
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
         with _dask_errors():
@@ -99,7 +96,8 @@ class _DaskBlocks(Blocks):
                 results = [_later(_run_prepared, task, part) for part in self._kept]
             else:
                 sent = _sent_once(replace(work, finish=unchanged))
-                results = [_later(_run, sent, part) for part in self._parts(work.columns)]
+                parts = work.parts(self._parts, self.n_parts)
+                results = [_later(_run, sent, part) for part in parts]
             total = _later(_finish, _sent_once(work.finish), _sum_in_order(results))
             if self._client is None:
                 return total.compute()
@@ -119,6 +117,8 @@ class FrameBlocks(_DaskBlocks):
         self._frame, self.header = frame, to_table(dict.fromkeys(frame.columns, ())).header
         if len(self.header.names) < len(frame.columns):
             raise InputError("data has several columns of the same name")
+        self.floats = [str(label) for label, dtype in frame.dtypes.items() if dtype.kind == "f"]
+        self.n_parts = frame.npartitions
 
     def _parts(self, columns: Sequence[str]) -> list[Any]:
         labels = [self._frame.columns[self.header.positions[name]] for name in columns]
@@ -126,16 +126,15 @@ class FrameBlocks(_DaskBlocks):
         return [_later(_as_tables, partition) for partition in partitions]
 
 
-class SharedFileBlocks(_DaskBlocks):
+class SharedFileBlocks(_DaskBlocks, Files):
     """Files that every worker can read under the same path."""
 
     def __init__(self, reader: BlockReader, memory: Memory) -> None:
-        super().__init__(memory)
-        self.header, self.notes = Header(reader.schema.names()), reader.notes
-        self.n_rows, self._readers = reader.rows, reader.parts()
+        _DaskBlocks.__init__(self, memory)
+        Files.__init__(self, reader)
 
     def _parts(self, columns: Sequence[str]) -> list[Any]:
-        return [_sent_once(partial(_read, read, columns)) for read in self._readers]
+        return list(map(_sent_once, self.tables(columns)))
 
 
 def _check_versions(client: Any) -> None:
@@ -219,10 +218,6 @@ def _sum_in_order(results: list[Any]) -> Any:
 
 def _as_tables(partition: Any) -> Tables:
     return partial(map, to_table, [partition] if len(partition) else [])
-
-
-def _read(read: Callable[[Sequence[str]], Iterable[Any]], names: Sequence[str]) -> Iterator[Table]:
-    return map(to_table, read(names))
 
 
 def _run(work: Pass[Any], tables: Tables) -> tuple[int, Any]:

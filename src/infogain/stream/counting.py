@@ -1,5 +1,6 @@
 """The counting pass: each group's class counts in every bucket and category."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -12,7 +13,7 @@ from infogain.splits.blocks import Block, BucketCounts
 from infogain.splits.categories import CategoryCounts
 from infogain.stream.blocks import changed
 from infogain.stream.findings import Categories
-from infogain.stream.rows import Groups, Passes, Placed
+from infogain.stream.rows import Groups, Passes, Placed, in_batches
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,23 @@ class Buckets:
 
     @classmethod
     def count(cls, keys: Array, buckets: Array, labels: Labels, n_groups: int, width: int) -> Self:
-        """For one column, whose buckets run on from one group to the next."""
-        size, shape = n_groups * width, (n_groups, width)
-        flat = Block(read_only(keys[None]), labels, buckets[None], size - 1).count()
+        """For a batch of columns, in each of which the buckets run on from group to group.
+
+        The first axis of the result runs over the columns, and within each over the groups.
+        """
+        size, shape = n_groups * width, (len(keys) * n_groups, width)
+        flat = Block(read_only(keys), labels, buckets, size - 1).count()
         table = BucketCounts(
             flat.counts.reshape(*shape, -1), flat.least.reshape(shape), flat.greatest.reshape(shape)
         )
-        weighted = labels.weights.size
-        return cls(table, np.bincount(buckets, minlength=size).reshape(shape) if weighted else None)
+        if not labels.weights.size:
+            return cls(table, None)
+        return cls(table, np.reshape([np.bincount(own, minlength=size) for own in buckets], shape))
+
+    def __getitem__(self, own: slice) -> Self:
+        table, rows = self.table, self.weighted_rows
+        table = BucketCounts(table.counts[own], table.least[own], table.greatest[own])
+        return type(self)(table, None if rows is None else rows[own])
 
     def __add__(self, other: Self) -> Self:
         unweighted = self.weighted_rows is None and other.weighted_rows is None
@@ -64,7 +74,7 @@ class Counts:
             for i, found in enumerate(passes.features)
             if isinstance(found, Categories)
         }
-        task = partial(_count, groups.count, passes.numeric, shift, width, widths)
+        task = partial(_count, groups.count, in_batches(passes.numeric), shift, width, widths)
         total = passes.total(task, groups, range(len(passes.features)), activity)
         if total is None:
             raise changed()
@@ -73,18 +83,23 @@ class Counts:
             i: _by_group(table, widths[i], groups.count, passes.n_classes)
             for i, table in zip(widths, tables, strict=True)
         }
-        by_feature = dict(zip(passes.numeric, buckets, strict=True))
+        columns = (
+            batch[first : first + groups.count]
+            for batch in buckets
+            for first in range(0, len(batch.table.counts), groups.count)
+        )
+        by_feature = dict(zip(passes.numeric, columns, strict=True))
         return cls(groups, shift, width, totals, by_feature, categories)
 
 
 def _count(
-    n_groups: int, numeric: list[int], shift: int, width: int, widths: dict[int, int],
+    n_groups: int, numeric: list[Sequence[int]], shift: int, width: int, widths: dict[int, int],
     placed: Placed,
 ) -> tuple[Array, tuple[Buckets, ...], tuple[CategoryCounts, ...]]:  # fmt: skip
     labels, groups = placed.labels, placed.groups
     buckets = tuple(
-        Buckets.count(*column, labels, n_groups, width)
-        for column in placed.bucketed(numeric, shift, width)
+        Buckets.count(*batch, labels, n_groups, width)
+        for batch in placed.bucketed(numeric, shift, width)
     )
     categories = tuple(
         CategoryCounts.of(groups * np.int64(own) + placed.cells(i) + 1, n_groups * own, labels)

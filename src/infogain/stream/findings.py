@@ -11,13 +11,14 @@ from infogain.arrays import Array
 from infogain.data.cells import to_column
 from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.identifiers import has_identifier_header
-from infogain.data.labels import Labels
+from infogain.data.labels import UNWEIGHTED, Labels
 from infogain.data.scales import FLOATS, Scale, all_whole
 from infogain.errors import InputError
 from infogain.kernels.counting import MISSING_KEY
 from infogain.stream.blocks import changed
 
-_BLOCKS_TO_FILL_SAMPLE = 4
+_BLOCKS_TO_FILL_SAMPLE = 2
+_LEAST_SHARE_SAMPLED = 1 / 20
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,17 @@ class Numbers:
 
     @classmethod
     def of(cls, column: NumericColumn, room: int) -> Self | None:
-        known = np.flatnonzero(~column.take(slice(16)).is_missing())
-        needs_all = column.scale != FLOATS or has_identifier_header(column.name)
-        if needs_all or not known.size:
-            known = np.flatnonzero(~column.is_missing())
-        if not known.size:
-            return None
-        present = column.take(known)
-        numbered = has_identifier_header(column.name) and all_whole(_values(present))
         step = 1 << (_BLOCKS_TO_FILL_SAMPLE * len(column) // room).bit_length()
-        sample = column.take(np.arange(0, len(column), step))
-        return cls(_ends(present), sample, step, room, numbered)
+        sample, suspect = (
+            column.take(slice(0, None, step)).copy(),
+            has_identifier_header(column.name),
+        )
+        # All floats share one scale, so any of them will do.
+        seen = sample if column.scale == FLOATS and not suspect else column
+        seen = column if seen.is_missing().all() else seen
+        if not len(known := seen.take(~seen.is_missing())):
+            return None
+        return cls(_ends(known), sample, step, room, suspect and all_whole(_values(known)))
 
     def __add__(self, other: "Numbers | Categories") -> Self:
         if not isinstance(other, Numbers):
@@ -71,12 +72,25 @@ class Numbers:
     def example(self) -> Any:
         return _values(self.ends)[0]
 
+    def stands_for(self, n_rows: int) -> bool:
+        """Whether these are floats, from enough of the rows, and show no drift along them."""
+        if self.scale != FLOATS or len(self.sample) * self.step < _LEAST_SHARE_SAMPLED * n_rows:
+            return False
+        known = self.sample.cells[~self.sample.is_missing()]
+        if not (quarter := len(known) // 4):
+            return False
+        first, last = np.sort(known[:quarter]), np.sort(known[-quarter:])
+        low, high = quarter // 4, -1 - quarter // 4
+        return bool(first[low] <= last[high] and last[low] <= first[high])
+
     def without_sample(self) -> Self:
         return replace(self, sample=self.ends)
 
     def encode(self, column: Column, out: Array) -> None:
-        if isinstance(column, NumericColumn):
+        if isinstance(column, NumericColumn) and _is_time(column.scale) == _is_time(self.scale):
             rescaled(column, self.scale).keys(out)
+        elif (found := Categories.of(column.as_categorical(), UNWEIGHTED)) is not None:
+            raise _disagreement(self, found)
         else:  # A block without values may come as any type.
             out[:] = MISSING_KEY
 
@@ -161,6 +175,10 @@ def rescaled(column: NumericColumn, scale: Scale) -> NumericColumn:
     return replace(empty, cells=cells)
 
 
+def _is_time(scale: Scale) -> bool:
+    return scale.dtype.kind in "Mm"
+
+
 def _values(known: NumericColumn) -> Array:
     return known.scale.values(known.keys())
 
@@ -191,8 +209,8 @@ def _union(first: Array, second: Array) -> tuple[Array, Array]:
 
 
 def _disagreement(first: Findings, second: Findings) -> InputError:
-    earlier, later = (f"{str(part.example)!r:.40}" for part in (first, second))
+    one, other = (f"{str(p.example)!r:.40} ({type(p.example).__name__})" for p in (first, second))
     return InputError(
-        f"column {first.name!r} is of two kinds: one partition holds {earlier} and a later one "
-        f"{later}; give it one type, or name it in categorical= (--categorical)"
+        f"column {first.name!r} is of two kinds: one partition holds {one} and another {other}; "
+        "give it one type, or name it in categorical= (--categorical)"
     )

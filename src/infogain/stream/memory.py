@@ -114,7 +114,7 @@ class Memory:
     @property
     def gathered_cells(self) -> int:
         """How many values a pass may gather, with room to join and sort them."""
-        return self.working_bytes // 256
+        return self.working_bytes // 64
 
 
 def all_rows(data: Any, job: str) -> Any:

@@ -22,7 +22,8 @@ from infogain.splits.blocks import BucketCounts, Gathered
 from infogain.splits.cuts import Cuts, CutSearch
 from infogain.stream.blocks import changed
 from infogain.stream.counting import Buckets, Counts
-from infogain.stream.rows import Passes, Placed
+from infogain.stream.rows import Passes, Placed, in_batches
+from infogain.threads import Workers
 
 _PARTS_PER_BUCKET, _LEAST_PARTS = 32, 1024
 # Without room to divide each bucket so finely, the searches take turns.
@@ -48,10 +49,8 @@ class Sought:
         cls, counts: Counts, feature: int, group: int, criteria: Sequence[int], min_side: float,
         allowed: Array | None = None,
     ) -> Self:  # fmt: skip
-        whole, own = counts.buckets[feature], slice(group, group + 1)
-        table = whole.table
-        table = BucketCounts(table.counts[own], table.least[own], table.greatest[own])
-        rows = Buckets(table, None if whole.weighted_rows is None else whole.rows[own]).rows[0]
+        own = counts.buckets[feature][group : group + 1]
+        table, rows = own.table, own.rows[0]
         allowed = np.ones(len(rows), np.bool_) if allowed is None else allowed
         return cls(feature, group, table, rows, np.arange(len(rows)), allowed, criteria, min_side)
 
@@ -169,25 +168,30 @@ class _Finder:
         self._n_buckets = counts.groups.count * counts.width
         self.features: list[int] = np.unique(ranges.features).tolist()
 
+    @cached_property
+    def _starts(self) -> Array:
+        columns = np.searchsorted(self.features, self._ranges.features)
+        size, buckets = len(self.features) * self._n_buckets, columns * self._n_buckets
+        sizes = np.bincount(buckets + self._ranges.buckets + 1, minlength=size + 1)
+        return read_only(sizes.cumsum(dtype=np.int32))
+
     def gather(self, placed: Placed) -> list[Gathered]:
         """Each cell has its range in the place of its column."""
-        ranges, found = self._ranges, []
-        lows, highs = read_only(ranges.lows), read_only(ranges.highs)
-        places, owners = np.empty((2, len(placed.labels)), np.intp)
-        columns = placed.bucketed(self.features, self._shift, self._width)
-        for feature, (keys, buckets) in zip(self.features, columns, strict=True):
-            first, stop = ranges.features.searchsorted([feature, feature + 1])
-            starts = first + ranges.buckets[first:stop].searchsorted(np.arange(self._n_buckets + 1))
+        together, starts, found = in_batches(self.features), self._starts, []
+        lows, highs = read_only(self._ranges.lows), read_only(self._ranges.highs)
+        places, owners = np.empty((2, len(together[0]) * len(placed.labels)), np.intp)
+        for keys, buckets in placed.bucketed(together, self._shift, self._width):
             n_found = find_in_ranges.sized(2 * keys.size)(
-                keys, read_only(buckets), starts, lows, highs, places, owners
+                keys, read_only(buckets), starts, self._n_buckets, lows, highs, places, owners
             )
-            at = places[:n_found]
-            found.append(Gathered(owners[:n_found].copy(), keys[at], placed.labels.take(at)))
+            at, starts = places[:n_found], starts[len(keys) * self._n_buckets :]
+            labels = placed.labels.take(at % keys.shape[1] if len(keys) > 1 else at)
+            found.append(Gathered(owners[:n_found].astype(np.uint32), keys.take(at), labels))
         return [Gathered.joined(found)]
 
     def count(self, placed: Placed) -> Buckets:
         (cells,), n_ranges = self.gather(placed), len(self._ranges.lows)
-        return Buckets.count(cells.keys, cells.columns.astype(np.uint32), cells.labels, 1, n_ranges)
+        return Buckets.count(cells.keys[None], cells.columns[None], cells.labels, 1, n_ranges)
 
 
 def _narrow(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[Sought]:
@@ -230,20 +234,31 @@ def _gather(passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _W
         if not one.wanted.size:
             one.look(0, 0, np.empty(0, np.int64), Labels(np.empty(0), passes.n_classes))
     for batch in batches(wanted.rows, passes.memory.gathered_cells):
-        finder = _Finder(counts, wanted.ranges.take(batch))
-        parts = passes.total(finder.gather, counts.groups, finder.features, "refining")
-        if sum(len(part.keys) for part in parts or ()) != wanted.rows[batch].sum():
-            raise changed()
-        cells = Gathered.joined(parts)
-        del parts
-        starts = wanted.starts.clip(batch.start, batch.stop)
-        searches = np.arange(len(sought), dtype=np.min_scalar_type(len(sought)))
-        owners = searches.repeat(np.diff(starts))[cells.columns]
-        order = owners.argsort(kind="stable")
-        by_search = np.split(order, owners[order].searchsorted(searches[1:]))
-        for i in np.flatnonzero(np.diff(starts)).tolist():
-            first, stop = starts[i : i + 2] - wanted.starts[i]
-            sought[i].look(first, stop, cells.keys[by_search[i]], cells.labels.take(by_search[i]))
+        _look_at(passes, counts, sought, wanted, batch)
+
+
+def _look_at(
+    passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _Wanted, batch: slice
+) -> None:
+    """One pass that gathers a stretch of the wanted buckets, and hands them to their searches."""
+    finder = _Finder(counts, wanted.ranges.take(batch))
+    parts = passes.total(finder.gather, counts.groups, finder.features, "refining")
+    if sum(len(part.keys) for part in parts or ()) != wanted.rows[batch].sum():
+        raise changed()
+    cells = Gathered.joined(parts)
+    del parts
+    starts = wanted.starts.clip(batch.start, batch.stop)
+    searches = np.arange(len(sought), dtype=np.min_scalar_type(len(sought)))
+    owners = searches.repeat(np.diff(starts))[cells.columns]
+    order = owners.argsort(kind="stable")
+    by_search = np.split(order, owners[order].searchsorted(searches[1:]))
+
+    def look(i: int) -> None:
+        first, stop = starts[i : i + 2] - wanted.starts[i]
+        sought[i].look(first, stop, cells.keys[by_search[i]], cells.labels.take(by_search[i]))
+
+    with Workers(passes.threads, len(order)) as workers:
+        workers.map(look, np.flatnonzero(np.diff(starts)).tolist())
 
 
 def batches(sizes: Array, most: float) -> Iterator[slice]:

@@ -1,6 +1,6 @@
 """The passes after the survey, in which every block speaks of keys, codes and classes alike."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -19,6 +19,19 @@ from infogain.stream.survey import Counted, Survey, role_names
 
 _LEAST_BUCKETS, _MOST_BUCKETS = 16, 1 << 15
 _ROWS_PER_BUCKET = 8
+# The columns of a wide table go together, so that Python's time for a batch is spread over many.
+_LEAST_BATCHES = 16
+
+
+def in_batches(features: Sequence[int]) -> list[Sequence[int]]:
+    size = max(len(features) // _LEAST_BATCHES, 1)
+    return [features[first : first + size] for first in range(0, len(features), size)]
+
+
+def _index(ascending: Sequence[int]) -> Any:
+    """A slice where one will do, as it copies nothing."""
+    first, stop = ascending[0], ascending[-1] + 1
+    return slice(first, stop) if stop - first == len(ascending) else ascending
 
 
 class Rows(NamedTuple):
@@ -37,26 +50,28 @@ class Placed:
         self.block, self.rows, self.groups, self.labels = block, rows, groups, labels
 
     def cells(self, feature: int) -> Array:
-        return self._take(self.block.cells[feature], np.empty(len(self.groups), np.int64))
+        return self._take(self.block.cells[feature])
 
     def bucketed(
-        self, features: Iterable[int], shift: int, width: int
+        self, batches: Sequence[Sequence[int]], shift: int, width: int
     ) -> Iterator[tuple[Array, Array]]:
-        """Each feature's keys and buckets, in arrays that the next one writes over.
+        """Each batch's keys and buckets `[feature, row]`, in arrays that the next one writes over.
 
         Each group has `width` buckets, and each of those joins 2**shift of the block's.
         """
         # On a Dask worker a fresh array costs more in page faults than the work on it.
-        keys, own, out = (np.empty(len(self.groups), t) for t in (np.int64, np.uint16, np.uint32))
+        shape = (max(map(len, batches), default=0), len(self.groups))
+        scratch = [np.empty(shape, dtype) for dtype in (np.int64, np.uint16, np.uint32)]
         firsts = self.groups * np.uint32(width) if shift or self.groups.any() else None
-        for feature in features:
-            buckets = self._take(self.block.buckets[feature], own)
+        for batch in batches:
+            keys, own, out = (array[: len(batch)] for array in scratch)
+            buckets = self._take(self.block.buckets[_index(batch)], own)
             if firsts is not None:
                 buckets = np.add(np.right_shift(buckets, shift, out=own), firsts, out=out)
-            yield read_only(self._take(self.block.cells[feature], keys)), buckets
+            yield read_only(self._take(self.block.cells[_index(batch)], keys)), buckets
 
-    def _take(self, column: Array, out: Array) -> Array:
-        return column if self.rows is None else column.take(self.rows, out=out, mode="clip")
+    def _take(self, columns: Array, out: Array | None = None) -> Array:
+        return columns if self.rows is None else columns.take(self.rows, -1, out, mode="clip")
 
 
 class Groups:
@@ -79,10 +94,13 @@ class Passes:
         self.numeric = [i for i, found in enumerate(self.features) if isinstance(found, Numbers)]
         self.n_classes = len(survey.classes.values)
         self.n_buckets = self.buckets_for(1, _MOST_BUCKETS)
-        self._encoder = _Encoder(
-            survey.roles, survey.classes, survey.weight_scale,
-            [_for_workers(found, self.n_buckets) for found in self.features],
-        )  # fmt: skip
+        plans = {
+            i: BucketPlan.of(found.sample.keys()[None], self.n_buckets)
+            for i, found in enumerate(self.features)
+            if isinstance(found, Numbers)
+        }
+        lean = [f.without_sample() if isinstance(f, Numbers) else f for f in self.features]
+        self._encoder = _Encoder(survey.roles, survey.classes, survey.weight_scale, lean, plans)
         row_bytes = 10 * len(names) + 12
         blocks.keep(Kept(*self._reading(range(len(names))), row_bytes * survey.summary.rows))
 
@@ -110,18 +128,13 @@ def _run(task: Callable[[Placed], Any], groups: Groups, block: Rows) -> Any:
     return add_all(task(placed) for placed in groups.place(block) if len(placed.labels))
 
 
-def _for_workers(found: Findings, n_buckets: int) -> tuple[Findings, BucketPlan | None]:
-    if isinstance(found, Categories):
-        return found, None
-    return found.without_sample(), BucketPlan.of(found.sample.keys()[None], n_buckets)
-
-
 @dataclass(frozen=True)
 class _Encoder:
     roles: Roles
     classes: Categories
     weight_scale: float | None
-    features: Sequence[tuple[Findings, BucketPlan | None]]
+    features: Sequence[Findings]
+    plans: Mapping[int, BucketPlan]  # of the numeric features
 
     def encode(self, features: Sequence[int], table: Table) -> Rows:
         rows = Counted.of(table, self.roles)
@@ -131,9 +144,11 @@ class _Encoder:
         labels = Labels(codes, len(self.classes.values), weights)
         # Only the pages that are written take memory.
         cells, buckets = np.empty(shape, np.int64), np.empty(shape, np.uint16)
-        for feature in features:
-            found, plan = self.features[feature]
-            found.encode(rows.column(found.name), cells[feature])
-            if plan is not None:
-                buckets[feature] = plan.block(cells[feature][None], labels).buckets[0]
+        for batch in in_batches(features):
+            for feature in batch:
+                found = self.features[feature]
+                found.encode(rows.column(found.name), cells[feature])
+            if numeric := [feature for feature in batch if feature in self.plans]:
+                plan = BucketPlan.joined([self.plans[feature] for feature in numeric])
+                buckets[_index(numeric)] = plan.block(cells[_index(numeric)], labels).buckets
         return Rows(cells, buckets, labels)

@@ -21,7 +21,7 @@ from infogain.stream.blocks import Blocks, Pass, add, unchanged
 from infogain.stream.findings import Categories, Findings, Numbers
 from infogain.stream.memory import Memory
 
-_LEAST_SAMPLE, _MOST_SAMPLE = 64, 1 << 15
+_LEAST_SAMPLE, _MOST_SAMPLE = 64, 1 << 16
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,7 @@ class Survey:
         target = str(roles.target)
         check_features(roles, target)
         room = min(max(memory.counted_cells // len(roles.features), _LEAST_SAMPLE), _MOST_SAMPLE)
-        look = partial(_Tally.of, roles, room)
-        work = Pass([*role_names(roles), *roles.features], unchanged, look)
-        tally: _Tally | None = blocks.total(work, "surveying")
+        tally = _look_at(blocks, roles, room)
         if tally is None:
             raise InputError("data is empty: it has 0 rows")
         if tally.bad_weight:
@@ -81,6 +79,23 @@ class Survey:
         if not found.complete:
             return has_identifier_header(name)
         return sizes_mark_identifier(name, found.values, found.sizes)
+
+
+def _look_at(blocks: Blocks, roles: Roles, room: int) -> "_Tally | None":
+    """Of floats only a sample is needed, so most parts leave them unread if it serves."""
+    work = Pass([*role_names(roles), *roles.features], unchanged, partial(_Tally.of, roles, room))
+    floats = {
+        name
+        for name in set(blocks.floats) - set(role_names(roles))
+        if roles.kind_of(name) != CATEGORICAL and not has_identifier_header(name)
+    }
+    tally: _Tally | None = blocks.total(replace(work, sampled=floats), "surveying")
+    if tally is None or tally.bad_weight or not tally.has_unread:
+        return tally
+    samples = (f for n, f in zip(roles.features, tally.columns[1:], strict=True) if n in floats)
+    if all(isinstance(found, Numbers) and found.stands_for(tally.n_counted) for found in samples):
+        return tally
+    return blocks.total(work, "surveying")
 
 
 def role_names(roles: Roles) -> list[str]:
@@ -144,6 +159,7 @@ class _Tally:
     numeric_target: bool = False
     columns: tuple[Findings | None, ...] = ()  # the target, then the features; None without values
     is_text: tuple[bool, ...] = ()  # the kind of a feature that turns out to have no values
+    has_unread: bool = False
 
     @classmethod
     def of(cls, roles: Roles, room: int, table: Table) -> Self:
@@ -155,16 +171,18 @@ class _Tally:
             Categories.of(rows.target.as_categorical(), rows.weights)
         ]
         is_text = []
-        for column in map(rows.column, roles.features):
-            is_text.append(column.kind == CATEGORICAL)
+        for name in roles.features:
+            column = rows.column(name) if name in table.header.positions else None
+            is_text.append(isinstance(column, CategoricalColumn))
             if isinstance(column, NumericColumn):
                 findings.append(Numbers.of(column, room))
             else:
-                findings.append(Categories.of(column, rows.weights))
+                findings.append(None if column is None else Categories.of(column, rows.weights))
         n_counted = len(rows.target)
         return cls(
             table.n_rows, None, rows.unlabelled, n_counted, _Weights.of(rows.weights),
             n_counted > 0 and isinstance(rows.target, NumericColumn), (*findings,), (*is_text,),
+            has_unread=not table.header.positions.keys() >= set(roles.features),
         )  # fmt: skip
 
     def __add__(self, other: Self) -> Self:
@@ -177,7 +195,7 @@ class _Tally:
             self.n_rows + other.n_rows, None, self.unlabelled + other.unlabelled,
             self.n_counted + other.n_counted, self.weights + other.weights,
             self.numeric_target or other.numeric_target, add(self.columns, other.columns),
-            self.is_text,
+            self.is_text, self.has_unread or other.has_unread,
         )  # fmt: skip
 
 

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-import unicodedata
 import warnings
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
@@ -17,7 +16,7 @@ from infogain.arrays import Array
 from infogain.data.columns import CategoricalColumn, Column
 from infogain.data.scales import scalar
 from infogain.errors import InputError
-from infogain.files.layout import PADDING
+from infogain.files.layout import tidy_text
 from infogain.files.numbers import MARKERS
 
 UNSEEN = -1
@@ -87,7 +86,8 @@ class Categories:
     @cached_property
     def _exact(self) -> dict[Any, int]:
         codes = {scalar(value): code for code, value in enumerate(self.values)}
-        return {as_in_a_file(v): code for v, code in codes.items() if isinstance(v, str)} | codes
+        # Reading a file trims its cells. A training frame may have had the spaces.
+        return {tidy_text(v): code for v, code in codes.items() if isinstance(v, str)} | codes
 
     @cached_property
     def _n_words(self) -> int:
@@ -100,11 +100,6 @@ class Categories:
             for meaning in _meanings(scalar(value)):
                 codes[meaning] = UNSEEN if meaning in codes else code
         return codes
-
-
-def as_in_a_file(text: str) -> str:
-    """Reading a file trims its cells. A training frame may have had the spaces."""
-    return unicodedata.normalize("NFC", text.strip(PADDING))
 
 
 def parse(text: str) -> Any:

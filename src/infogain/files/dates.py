@@ -2,10 +2,13 @@
 
 import re
 from datetime import date
+from typing import get_args
 
 import polars as pl
 
-ORDERS = ("dmy", "mdy", "ymd")
+from infogain.files.source import DateOrder
+
+ORDERS = get_args(DateOrder)
 
 # A year of two digits lies in the hundred years from this one.
 FIRST_SHORT_YEAR = 1940

@@ -105,19 +105,20 @@ def find_layout(rows: list[Row], options: ReadOptions, separator: str = ",") -> 
     margin = min(row.filled[0] for row in [Row(0, written), *below])
     names = unique_names(written, margin, keep_first=True)
     pairs = list(zip(written, names, strict=True))
-    renamed = [name for cell, name in pairs if cell and name != tidy_name(cell)]
+    renamed = [name for cell, name in pairs if cell and name != tidy_text(cell)]
     if renamed:
         notes.append(f"repeated names became {listed(renamed)}")
     return Layout(names, {name for cell, name in pairs if not cell}, below, first_line, notes)
 
 
-def tidy_name(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip(PADDING))
+def tidy_text(text: str) -> str:
+    """A name or a cell as it is read."""
+    return unicodedata.normalize("NFC", text.strip(PADDING))
 
 
 def unique_names(written: Sequence[str], margin: int = 0, *, keep_first: bool = True) -> list[str]:
     """Number the empty and the repeated names. `margin` empty columns precede the table."""
-    names = [tidy_name(name) for name in written]
+    names = [tidy_text(name) for name in written]
     taken, seen = set(names), Counter[str]()
     for position, name in enumerate(names):
         if not name and keep_first and position == margin:

@@ -127,8 +127,9 @@ class BlockReader:
 
     def check(self) -> None:
         """Meet any damage now. Text has been read once already."""
-        for _ in self if isinstance(self._table, DeclaredTable) else ():
-            pass
+        if isinstance(self._table, DeclaredTable):
+            for _ in self:
+                pass
 
     def parts(self) -> list[Callable[[Sequence[str]], Iterator[pl.DataFrame]]]:
         """Functions like `blocks`, each for a stretch of the rows, to send to other processes."""
@@ -217,7 +218,7 @@ def _open_file(content: Content, options: ReadOptions) -> pl.LazyFrame | Grid:
 
 
 def _check_same_columns(names: Collection[str], expected: Collection[str], first: str) -> None:
-    for name in sorted(set(expected) - set(names)):
-        raise InputError(f"it lacks the column {name!r}, which {first} has")
-    for name in sorted(set(names) - set(expected)):
-        raise InputError(f"it has a column {name!r}, which {first} lacks")
+    if lacking := set(expected) - set(names):
+        raise InputError(f"it lacks the column {min(lacking)!r}, which {first} has")
+    if extra := set(names) - set(expected):
+        raise InputError(f"it has a column {min(extra)!r}, which {first} lacks")

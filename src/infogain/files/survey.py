@@ -16,6 +16,7 @@ from infogain.files.source import ReadOptions
 
 NUMBER_FORMS = ("whole", "huge", "real", ".", ",", ".?", ",?")
 IN_UNIT = "in "
+_QUESTION_MARKS = ("?", "？")
 
 _PLAIN = {mark: rf"[+-]?(?:0|[1-9][0-9]*)(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]+)?" for mark in ".,"}
 # Most cells need no trimming or normalising, and matching costs far less than either.
@@ -66,7 +67,7 @@ def plain_form(cells: Iterable[str]) -> str | None:
 
     Blocks of such a column are cast at once, and inspected cell by cell only if that fails.
     """
-    known = [cell for cell in set(cells) if cell not in ("", "?", "？", *_CASED_MARKERS)]
+    known = [cell for cell in set(cells) if cell not in ("", *_QUESTION_MARKS, *_CASED_MARKERS)]
     if known and all(map(_WHOLE.fullmatch, known)):
         return "whole"
     if not all(map(_COULD_BE_GROUPED.fullmatch, known)):
@@ -94,7 +95,7 @@ def tidy(block: Block, options: ReadOptions) -> Block:
     if all(cells.null_count().row(0)):
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         cells, lines = cells.filter(filled), lines[filled.to_numpy()]
-    missing = ["?", "？"] if options.na is None else list(options.na)
+    missing = list(_QUESTION_MARKS if options.na is None else options.na)
     if missing and pl.String in cells.dtypes:
         cells = cells.with_columns(pl.when(~text.is_in(missing)).then(text).name.keep())
     return Block(cells, lines)

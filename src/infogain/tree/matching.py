@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from infogain.data.categories import as_in_a_file
 from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
 from infogain.files import Source
+from infogain.files.layout import tidy_text
 from infogain.stream.memory import Memory, Size
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> 
         known = feature.cuts if feature.categories is None else feature.categories
         if known is None or known.dtype.kind in "Mm":
             numeric.append(feature.name)
-        elif text := [as_in_a_file(value) for value in known if isinstance(value, str)]:
+        elif text := [tidy_text(value) for value in known if isinstance(value, str)]:
             words[feature.name] = text
         else:  # Numbers if they look it; otherwise text, which keeps every digit of a long one.
             lenient.append(feature.name)

@@ -43,7 +43,8 @@ def require(condition: Any, complaint: str) -> None:
 def entries(document: Any, what: str, /, **types: type | tuple[type, ...]) -> dict[str, Any]:
     """The object, if it has exactly these keys with values of exactly these types."""
     require(type(document) is dict, f"{what} is not an object")
-    for key in sorted(types.keys() ^ document.keys()):
+    if unmatched := types.keys() ^ document.keys():
+        key = min(unmatched)
         raise ValueError(f"{what} {'lacks the' if key in types else 'has an unknown'} key {key!r}")
     for key, allowed in types.items():
         found = type(document[key])

@@ -20,9 +20,8 @@ from infogain.splits.categories import CategoryCounts
 from infogain.splits.cuts import Cuts, search_block
 from infogain.splits.measuring import SEPARATE, measure
 
-# Gini's measures are taken where the index is least, all others where the gain is greatest.
 CRITERIA = (ENTROPY, GINI)
-GINI_MEASURES = ["gini_index", "gini_gain"]
+_GINI_MEASURES = ["gini_index", "gini_gain"]
 MOST_CODES, LEAST_ROWS_PER_CODE = 20, 2
 
 
@@ -106,8 +105,7 @@ class NumericScores(Scores):
         cuts: Sequence[Cuts], totals: Array, missing: str, identifiers: Sequence[bool],
     ) -> Self:  # fmt: skip
         """From the summed counts, and the cuts that they led to under `CRITERIA`."""
-        measures, by_gini = (measure(cut.sides, counts.unknown, totals, missing) for cut in cuts)
-        measures[GINI_MEASURES] = by_gini[GINI_MEASURES]
+        measures = combined(*(measure(cut.sides, counts.unknown, totals, missing) for cut in cuts))
         buckets = np.einsum("cbk->cb", counts.counts), counts.least, counts.greatest
         return cls(names, measures, np.array(identifiers), scales, cuts, *buckets)
 
@@ -141,3 +139,9 @@ class NumericScores(Scores):
         filled, scale = np.flatnonzero(self.sizes[i, :-1]), self.scales[i]
         least, greatest = (scale.values(keys[i, filled]) for keys in (self.least, self.greatest))
         return self.sizes[i, filled], least, greatest
+
+
+def combined(by_gain: Array, by_gini: Array) -> Array:
+    """Gini's measures are taken where the index is least, all others where the gain is greatest."""
+    by_gain[_GINI_MEASURES] = by_gini[_GINI_MEASURES]
+    return by_gain

@@ -16,7 +16,7 @@ from infogain.kernels.impurity import ENTROPY, phi_table
 from infogain.kernels.sparse import SMALL, small_gains
 from infogain.splits.entries import Entries, positions_of
 from infogain.splits.runs import Partition, Runs
-from infogain.splits.scores import CRITERIA, GINI_MEASURES, Scores
+from infogain.splits.scores import CRITERIA, Scores, combined
 from infogain.splits.screened import ScreenedScores
 from infogain.threads import Workers
 
@@ -36,8 +36,7 @@ class RunScores(Scores):
     @classmethod
     def of(cls, names: Sequence[str], runs: Runs, totals: Array, missing: str) -> Self:
         partitions = [Partition.of(runs, runs.best_marks(criterion)) for criterion in CRITERIA]
-        measures, by_gini = (partition.measure(totals, missing) for partition in partitions)
-        measures[GINI_MEASURES] = by_gini[GINI_MEASURES]
+        measures = combined(*(partition.measure(totals, missing) for partition in partitions))
         keys = runs.keys[runs.order]
         begins = np.ones(keys.size + 1, np.bool_)
         begins[1:-1] = keys[1:] != keys[:-1]

@@ -1,9 +1,13 @@
 import math
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from infogain.kernels.jit import Budget
+
+# Otherwise scikit-learn skips one of its estimator checks.
+os.environ.setdefault("SCIPY_ARRAY_API", "1")
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -42,7 +42,12 @@ class TestWithoutAClient:
         numbers, words = rng.integers(0, 9, 40), rng.choice(list("cba"), 40)
         parts = [
             part(n=numbers, t=days.astype("M8[s]"), s=[None] * 40, c=pd.Categorical(words)),
-            part(t=days.astype("M8[ns]") + 1, n=numbers / 2, s=words, c=pd.Categorical(["A"] * 40)),
+            part(
+                t=days.astype("M8[ns]") + np.timedelta64(1, "ns"),
+                n=numbers / 2,
+                s=words,
+                c=pd.Categorical(["A"] * 40),
+            ),
             part(n=[None] * 40, t=pd.NaT, s=np.nan, c=pd.Categorical(words, list("zabc"))),
         ]
         whole = pd.concat(parts).astype({"n": float, "t": "M8[ns]"})

@@ -70,6 +70,8 @@ class _Side:
 def _above(cuts: Array, values: Array) -> Array:
     if not len(cuts):
         return values[:1]
+    if cuts.dtype.kind in "Mm":
+        return (cuts[-1:].view(np.int64) + 1).view(cuts.dtype)
     return np.nextafter(cuts[-1:], np.inf) if cuts.dtype.kind == "f" else cuts[-1:] + 1
 
 

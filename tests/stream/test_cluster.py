@@ -61,6 +61,20 @@ class TestWithoutAClient:
             ig.rank(partitioned(parts))
         assert ig.rank(partitioned(parts), categorical="x")["x"].gain == 1
 
+    @pytest.mark.parametrize("odd", [["low", "high"], np.array([1, 2], "M8[s]"), [True, False]])
+    def test_a_partition_that_is_not_sampled_cannot_pass_for_floats(self, odd):
+        floats = [0.5, 1.5] * 8
+        cells = (floats, np.tile(odd, 8), floats)
+        parts = [pd.DataFrame({"x": x, "y": ["p", "q"] * 8}) for x in cells]
+        with pytest.raises(ig.InputError, match="column 'x' is of two kinds"):
+            ig.rank(partitioned(parts))
+
+    def test_whole_numbers_where_floats_are_declared(self):
+        cells = ([1, 2] * 8, [1.5, 1.75] * 8, [1, 2] * 8)
+        parts = [pd.DataFrame({"x": x, "y": ["p", "q"] * 8}) for x in cells]
+        frame = dd.from_delayed([*map(dask.delayed, parts)], parts[1][:0], verify_meta=False)
+        assert_same_ranking(ig.rank(frame), ig.rank(pd.concat(parts)))
+
     def test_labels_may_be_a_column_of_the_frame(self):
         frame = untidy(0, 500).drop("w")
         data = as_dask(frame)

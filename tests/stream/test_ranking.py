@@ -10,7 +10,7 @@ import infogain as ig
 from infogain import limits
 from infogain.progress import listening
 from infogain.stream.memory import Memory
-from tests.stream.tables import assert_same_ranking, uneven, untidy, write_parts
+from tests.stream.tables import assert_same_ranking, assert_same_tree, uneven, untidy, write_parts
 
 TIGHT = "400kB"
 
@@ -55,6 +55,36 @@ def test_shares_scale_by_the_whole_tables_mean(tmp_path, weights):
 def test_ordinary_columns_take_three_passes(tmp_path, passes):
     streamed(untidy(7, 100_000), tmp_path, memory="12MB", ignore="huge")
     assert passes == ["surveying", "counting", "refining"]
+
+
+@pytest.mark.parametrize(
+    ("change", "n_surveys"),
+    [
+        (pl.col("normal"), 1),
+        (pl.when(pl.int_range(pl.len()).is_between(2000, 4000)).then(99).otherwise("normal"), 1),
+        (pl.when(pl.int_range(pl.len()).is_between(2000, 4000)).then("normal"), 2),
+        (pl.col("normal").sort(), 2),
+    ],
+    ids=["alike", "a value in the middle only", "values in the middle only", "sorted"],
+)
+def test_floats_are_surveyed_in_a_few_files_if_those_stand_for_all(
+    tmp_path, passes, change, n_surveys
+):
+    frame = untidy(7).with_columns(normal=change)
+    folder = write_parts(frame.iter_slices(750), tmp_path)
+    assert_same_ranking(ig.rank(folder, memory=TIGHT), ig.rank(frame))
+    assert passes.count("surveying") == n_surveys
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_a_wide_table_goes_in_batches_of_columns(tmp_path, weights):
+    tables = [untidy(seed, 1200).drop("w", "y").rename(f"{{}} {seed}".format) for seed in range(9)]
+    frame = untidy(0, 1200).select("w", "y").hstack([c for t in tables[::-1] for c in t])
+    streamed(frame, tmp_path, memory="900kB", target="y", weights=weights)
+    options = {"target": "y", "weights": weights, "algorithm": "cart", "max_depth": 3}
+    assert_same_tree(
+        ig.grow(tmp_path / "parts", memory="900kB", **options), ig.grow(frame, **options)
+    )
 
 
 def test_noise_is_narrowed_even_where_the_first_buckets_rule_out_nothing(tmp_path, passes):

@@ -61,12 +61,14 @@ class Placed:
         """
         # On a Dask worker a fresh array costs more in page faults than the work on it.
         shape = (max(map(len, batches), default=0), len(self.groups))
-        scratch = [np.empty(shape, dtype) for dtype in (np.int64, np.uint16, np.uint32)]
-        firsts = self.groups * np.uint32(width) if shift or self.groups.any() else None
+        n_groups = int(self.groups.max()) + 1
+        dtype = np.uint16 if n_groups * width < 2**16 else np.uint32
+        scratch = [np.empty(shape, one) for one in (np.int64, np.uint16, dtype)]
+        firsts = np.multiply(self.groups, width, dtype=dtype, casting="unsafe")
         for batch in batches:
             keys, own, out = (array[: len(batch)] for array in scratch)
             buckets = self._take(self.block.buckets[_index(batch)], own)
-            if firsts is not None:
+            if shift or n_groups > 1:
                 buckets = np.add(np.right_shift(buckets, shift, out=own), firsts, out=out)
             yield read_only(self._take(self.block.cells[_index(batch)], keys)), buckets
 

@@ -135,7 +135,11 @@ def selectors(scale: float) -> Iterator[Row]:
 def printing(scale: float) -> Iterator[Row]:
     table = data.reference(scaled(ROWS, scale))
     unprinted = Peer("the ranking, unprinted", rank(table), target=within(1.1))
-    return compare(f"{table.shape}, with chance levels", lambda: str(rank(table)()), unprinted)
+    yield from compare(
+        f"{table.shape}, with chance levels", lambda: rank(table)().head(), unprinted
+    )
+    in_full = f"{table.shape}, with chance levels and laid out as text"
+    yield from compare(in_full, lambda: str(rank(table)()), unprinted)
 
 
 JOBS = [

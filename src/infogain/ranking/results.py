@@ -72,7 +72,7 @@ class FeatureScore:
         self.identifier = bool(batch.identifiers[place])
         self.measures = batch.measures[place]
 
-    @property
+    @cached_property
     def threshold(self) -> Threshold | None:
         """The best cut (by Gini, if the ranking is); None if the feature is not cut just once."""
         return self.batch.threshold(self.place, self._criterion)
@@ -101,7 +101,7 @@ class FeatureScore:
     @property
     def chance(self) -> float | None:
         """The mean gain when the labels are shuffled. None for fractional weights."""
-        return self._by_chance(0)
+        return self._by_chance[0]
 
     @property
     def adjusted(self) -> float | None:
@@ -111,16 +111,17 @@ class FeatureScore:
     @property
     def p_value(self) -> float | None:
         """How often shuffled labels would give as much gain."""
-        return self._by_chance(1)
+        return self._by_chance[1]
 
     @property
     def like_noise(self) -> bool:
         """Whether the gain cannot be told from that of shuffled labels."""
         return self.p_value is not None and self.p_value >= SIGNIFICANCE
 
-    def _by_chance(self, which: int) -> float | None:
-        figure = self._ranking.chance_figures([self.index])[which, 0]
-        return None if np.isnan(figure) else float(figure)
+    @cached_property
+    def _by_chance(self) -> list[float | None]:
+        figures = self._ranking.chance_figures([self.index])[:, 0]
+        return [None if np.isnan(figure) else float(figure) for figure in figures]
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._ranking.fields}
@@ -222,8 +223,9 @@ class Ranking:
     def chance_figures(self, indices: Iterable[int]) -> Array:
         """The chance gains and p-values of some scores, worked out on first use; NaN if none."""
         wanted = np.fromiter(indices, np.intp)
-        if self.summary.whole_weights:
-            for batch, first, places in self._by_batch(wanted[np.isnan(self._chance[0, wanted])]):
+        due = wanted[np.isnan(self._chance[0, wanted])]
+        if due.size and self.summary.whole_weights:
+            for batch, first, places in self._by_batch(due):
                 self._chance[:, first + places] = batch.chance(places, self.summary, self.missing)
         return self._chance[:, wanted]
 

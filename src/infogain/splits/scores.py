@@ -130,9 +130,11 @@ class NumericScores(Scores):
         return self.scales[i].values(self.cuts[criterion].neighbours[i])
 
     def looks_coded(self, i: int) -> bool:
-        sizes, least, greatest = self._filled_buckets(i)
-        few = 2 < len(sizes) <= min(MOST_CODES, sizes.sum() / LEAST_ROWS_PER_CODE)
-        return few and np.array_equal(least, greatest) and all_whole(least)
+        sizes = self.sizes[i, :-1]
+        if not 2 < np.count_nonzero(sizes) <= min(MOST_CODES, sizes.sum() / LEAST_ROWS_PER_CODE):
+            return False
+        _, least, greatest = self._filled_buckets(i)
+        return np.array_equal(least, greatest) and all_whole(least)
 
     def _filled_buckets(self, i: int) -> tuple[Array, Array, Array]:
         """The size, least value and greatest value of each."""

@@ -23,7 +23,6 @@ def same_gains(finish: Callable[[Any], Any] = list) -> Check:
     return Check("gains to 1e-9", lambda ranking, theirs: close(gains(ranking), finish(theirs)))
 
 
-SAME_NUMBERS = Check("equal to 1e-9", close)
 SAME_RANKING = same_gains(gains)
 
 

@@ -54,7 +54,9 @@ def test_uncompiled_kernels_agree(tmp_path, engine):
 def test_a_level_is_counted_once_and_refined_in_at_most_two_passes(tmp_path, passes):
     frame = untidy(0, 200_000, holes=0).drop("huge")
     tree = streamed(frame, tmp_path, "10MB", algorithm="cart", max_depth=3)
-    levels = "".join(f" counting at depth {d}( narrowing)?( refining)?" for d in range(tree.depth))
+    levels = "".join(
+        f" counting at depth {d}( narrowing| refining)?( refining)?" for d in range(tree.depth)
+    )
     assert re.fullmatch(f"surveying{levels}", " ".join(passes))
 
 

@@ -90,7 +90,8 @@ class Blocks(ABC):
     n_rows: int | None = None  # known after the first pass at the latest
     n_parts: int
     n_passes = 0
-    threads = 1  # that `Pass.finish` may use
+    threads: int  # of this process
+    is_local = True  # False if `Pass.finish` runs on a worker, which has one thread for it
 
     def total(self, work: Pass[Any], activity: str) -> Any:
         """Make one pass."""
@@ -133,10 +134,6 @@ def _read(read: Callable[[Sequence[str]], Iterable[Any]], names: Sequence[str]) 
 class FileBlocks(Files):
     """Files that this process reads, while its threads work on the blocks."""
 
-    def __init__(self, reader: BlockReader, threads: int | None) -> None:
-        super().__init__(reader)
-        self.threads = thread_count(threads)
-
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
         release_freed_memory()
         total = (0, None)
@@ -164,18 +161,22 @@ def open_blocks(
 ) -> tuple[Blocks, Request]:
     """For a Dask frame or files. Labels and weights that come as Dask series become columns."""
     named = data.source if isinstance(data, OnCluster) else data
+    blocks: Blocks
     if (source := as_source(named)) is None:
         from infogain.stream.cluster import FrameBlocks, with_series
 
         data, target = with_series(data, request.target, "target")
         data, weights = with_series(data, request.weights, "weights")
-        return FrameBlocks(data, memory), replace(request, target=target, weights=weights)
-    reader = BlockReader(request.inform(source), memory.block_bytes)
-    if isinstance(data, OnCluster):
+        blocks, request = (
+            FrameBlocks(data, memory),
+            replace(request, target=target, weights=weights),
+        )
+    elif isinstance(data, OnCluster):
         from infogain.stream.cluster import SharedFileBlocks
 
-        blocks: Blocks = SharedFileBlocks(reader, memory)
+        blocks = SharedFileBlocks(BlockReader(request.inform(source), memory.block_bytes), memory)
     else:
-        blocks = FileBlocks(reader, threads)
+        blocks = FileBlocks(BlockReader(request.inform(source), memory.block_bytes))
     blocks.header = replace(blocks.header, any_case=isinstance(named, Source))
+    blocks.threads = thread_count(threads)
     return blocks, request

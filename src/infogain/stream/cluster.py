@@ -66,6 +66,8 @@ def local_cluster(workers: int) -> Any:
 class _DaskBlocks(Blocks):
     """A task for each part of the table, and a tree of tasks that add their results."""
 
+    is_local = False
+
     def __init__(self, memory: Memory) -> None:
         self._memory, self._kept = memory, list[Any]()
         try:

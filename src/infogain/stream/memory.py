@@ -28,6 +28,8 @@ _LEAST_BYTES = 10_000
 _ALWAYS_FITS = 2**26
 # Larger pieces are no quicker.
 _MOST_WORKING_BYTES = 2**29
+# Sorting takes up to 100 bytes for each, if all are of one column.
+_MOST_GATHERED = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ class Memory:
     @property
     def gathered_cells(self) -> int:
         """How many values a pass may gather, with room to join and sort them."""
-        return self.working_bytes // 64
+        return min(self.working_bytes // 64, _MOST_GATHERED)
 
 
 def all_rows(data: Any, job: str) -> Any:

@@ -115,6 +115,11 @@ def find_cuts(
     wanted, most = _Wanted.of(counts, sought), passes.memory.gathered_cells
     n_rows = wanted.rows.sum()
     if n_rows > most:
+        sizes = _sizes(sought)
+        turns = list(batches(sizes, most))
+        # Narrowing would take two passes too, and read the columns twice.
+        if len(turns) == 2 and sizes.max() <= most:
+            return [cuts for turn in turns for cuts in find_cuts(passes, counts, sought[turn])]
         crowded = len(wanted.rows) * _USEFUL_PARTS > _room_for_parts(passes)
         if crowded and len(sought) > 1:
             halves = sought[: len(sought) // 2], sought[len(sought) // 2 :]
@@ -123,6 +128,10 @@ def find_cuts(
             return find_cuts(passes, counts, _narrow(passes, counts, sought), n_rows)
     _gather(passes, counts, sought, wanted)
     return [one.best for one in sought]
+
+
+def _sizes(sought: Sequence[Sought]) -> Array:
+    return np.array([one.rows[one.wanted].sum() for one in sought])
 
 
 def _room_for_parts(passes: Passes) -> int:
@@ -196,7 +205,7 @@ class _Finder:
 
 def _narrow(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[Sought]:
     """Leave out the searches that want only a few rows, whose columns then need not be read."""
-    sizes = np.array([one.rows[one.wanted].sum() for one in sought])
+    sizes = _sizes(sought)
     order = sizes.argsort(kind="stable")
     large = np.sort(order[sizes[order].cumsum() > passes.memory.gathered_cells / 2]).tolist()
     divided = dict(zip(large, _divide(passes, counts, [sought[i] for i in large]), strict=True))

@@ -92,6 +92,7 @@ class Passes:
     def __init__(self, blocks: Blocks, survey: Survey, names: Sequence[str], memory: Memory):
         self.summary, self.memory, self._blocks = survey.summary, memory, blocks
         self.threads = blocks.threads
+        self.threads_to_finish = blocks.threads if blocks.is_local else 1
         self.features = [survey.features[name] for name in names]
         self.numeric = [i for i, found in enumerate(self.features) if isinstance(found, Numbers)]
         self.n_classes = len(survey.classes.values)

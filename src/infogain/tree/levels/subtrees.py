@@ -32,7 +32,8 @@ def rows_that_fit(passes: Passes) -> int:
 def grow_subtrees(passes: Passes, crown: Crown, leaves: Array, policy: Policy) -> list[Draft]:
     """One pass. On a cluster the rows meet at a worker, and only the subtrees come back."""
     n_values = [len(f.values) if isinstance(f, Categories) else None for f in passes.features]
-    grow = partial(_grow_all, n_values, crown.depths[leaves].tolist(), policy, passes.threads)
+    depths = crown.depths[leaves].tolist()
+    grow = partial(_grow_all, n_values, depths, policy, passes.threads_to_finish)
     task, everything = partial(_by_group, len(leaves)), range(len(n_values))
     return passes.total(task, crown.groups(leaves), everything, "fetching subtrees", grow)
 

@@ -108,8 +108,9 @@ class Blocks(ABC):
         self.n_rows = n_rows
         return result
 
-    def keep(self, kept: Kept) -> None:  # noqa: B027
-        """All further passes prepare their blocks alike, so these may be held if there is room."""
+    def keep(self, kept: Kept) -> bool:
+        """Hold the blocks for all further passes, which prepare them alike, if there is room."""
+        return False
 
     @abstractmethod
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:

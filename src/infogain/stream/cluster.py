@@ -81,15 +81,16 @@ class _DaskBlocks(Blocks):
     def _parts(self, columns: Sequence[str]) -> list[Any]:
         """Delayed `Tables`, in row order."""
 
-    def keep(self, kept: Kept) -> None:
+    def keep(self, kept: Kept) -> bool:
         if self._client is None:
-            return
+            return False
         with _dask_errors():
             workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
         rooms = (_SHARE_TO_KEEP * (worker["memory_limit"] or 0) for worker in workers)
         if kept.n_bytes <= sum(min(room, self._memory.given or room) for room in rooms):
             prepare, parts = _sent_once(kept.prepare), self._parts(kept.columns)
             self._kept = self._client.persist([_later(_prepare, prepare, part) for part in parts])
+        return bool(self._kept)
 
     def _total(self, work: Pass[Any], report: Callable[[int], None]) -> tuple[int, Any]:
         with _dask_errors():

@@ -112,7 +112,7 @@ def find_cuts(
     """Each search's cut by criterion. They must come in order of feature, then of group."""
     if not sought:
         return []
-    wanted, most = _Wanted.of(counts, sought), passes.memory.gathered_cells
+    wanted, most = _Wanted.of(counts, sought), passes.gathered_cells
     n_rows = wanted.rows.sum()
     if n_rows > most:
         sizes = _sizes(sought)
@@ -207,7 +207,7 @@ def _narrow(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[So
     """Leave out the searches that want only a few rows, whose columns then need not be read."""
     sizes = _sizes(sought)
     order = sizes.argsort(kind="stable")
-    large = np.sort(order[sizes[order].cumsum() > passes.memory.gathered_cells / 2]).tolist()
+    large = np.sort(order[sizes[order].cumsum() > passes.gathered_cells / 2]).tolist()
     divided = dict(zip(large, _divide(passes, counts, [sought[i] for i in large]), strict=True))
     return [divided.get(i, one) for i, one in enumerate(sought)]
 
@@ -215,10 +215,10 @@ def _narrow(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[So
 def _divide(passes: Passes, counts: Counts, sought: Sequence[Sought]) -> list[Sought]:
     """One pass that counts equal parts of the wanted buckets, and more parts of the fuller ones."""
     wanted = _Wanted.of(counts, sought)
-    rows, memory = wanted.rows, passes.memory
+    rows = wanted.rows
     in_all = min(max(_PARTS_PER_BUCKET * len(rows), _LEAST_PARTS), _room_for_parts(passes))
     n_parts = np.ceil(rows / rows.sum() * in_all).astype(np.intp)
-    n_parts[rows > memory.gathered_cells] += _PARTS_PER_BUCKET
+    n_parts[rows > passes.gathered_cells] += _PARTS_PER_BUCKET
     # Unsigned, as two keys may lie further apart than int64 reaches.
     lows, highs = wanted.ranges.lows.view(np.uint64), wanted.ranges.highs.view(np.uint64)
     widths = (highs - lows) // np.maximum(n_parts, 2).astype(np.uint64) + np.uint64(1)
@@ -242,7 +242,7 @@ def _gather(passes: Passes, counts: Counts, sought: Sequence[Sought], wanted: _W
     for one in sought:
         if not one.wanted.size:
             one.look(0, 0, np.empty(0, np.int64), Labels(np.empty(0), passes.n_classes))
-    for batch in batches(wanted.rows, passes.memory.gathered_cells):
+    for batch in batches(wanted.rows, passes.gathered_cells):
         _look_at(passes, counts, sought, wanted, batch)
 
 

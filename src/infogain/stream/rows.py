@@ -105,7 +105,9 @@ class Passes:
         lean = [f.without_sample() if isinstance(f, Numbers) else f for f in self.features]
         self._encoder = _Encoder(survey.roles, survey.classes, survey.weight_scale, lean, plans)
         row_bytes = 10 * len(names) + 12
-        blocks.keep(Kept(*self._reading(range(len(names))), row_bytes * survey.summary.rows))
+        kept = blocks.keep(Kept(*self._reading(range(len(names))), row_bytes * survey.summary.rows))
+        # Where a pass reads nothing, narrowing costs less than sending and sorting many values.
+        self.gathered_cells = memory.gathered_cells // (4 if kept else 1)
 
     def buckets_for(self, n_groups: int, most: int) -> int:
         """As many buckets as there is room to count in, and a power of two."""

@@ -149,6 +149,19 @@ def test_zero_gain_is_split_unless_min_gain_says_otherwise():
     assert ig.grow(columns, labels, min_gain=0.01).n_leaves == 1
 
 
+def test_light_rows_are_sorted_out_like_any_others():
+    random = np.random.default_rng(0)
+    cells, labels = random.normal(size=(1000, 3)), random.integers(0, 2, 1000)
+    tree = ig.grow(cells, labels, algorithm="cart", weights=random.random(1000) ** 3)
+    assert (tree.predict(cells) == labels).all()
+
+
+def test_a_large_table_does_not_split_nodes_lighter_than_a_row():
+    labels, columns = random_table(0, 1000, 2, holes=0.3)
+    nodes = ig.grow(columns, labels, algorithm="cart").nodes
+    assert nodes.weights[nodes.n_children > 0].min() > 0.999 > nodes.weights.min()
+
+
 def test_auto_is_id3_for_an_exercise_and_c45_beyond():
     chosen = [
         ig.grow({"x": np.arange(n) / 2}, np.arange(n) % 2).settings.algorithm for n in (50, 51)

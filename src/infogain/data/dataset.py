@@ -29,6 +29,7 @@ class Summary:
     weighted: bool = False
     whole_weights: bool = True
     notes: tuple[str, ...] = ()  # what was inferred in reading a file
+    lightest: float = 1.0  # the least weight of a row
 
     def by_class(self, counts: Array) -> dict[Any, float]:
         """Counts under their classes' names; whole numbers unless the weights are fractional."""
@@ -142,6 +143,7 @@ def label_rows(
         rows=len(labels),
         unlabelled=unlabelled,
         weighted=bool(row_weights.size),
+        lightest=float(row_weights.min()) if row_weights.size else 1.0,
         whole_weights=bool((row_weights == np.floor(row_weights)).all()),
     )
     return labels, summary, kept

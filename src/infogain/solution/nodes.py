@@ -174,7 +174,7 @@ class NodeWalk:
 
     @cached_property
     def _policy(self) -> Policy:
-        return self.tree.settings.policy(self.training.whole.size)
+        return self.tree.settings.policy(self.tree.summary)
 
     @cached_property
     def _many_valued(self) -> Array:

@@ -57,6 +57,7 @@ class Survey:
             target, classes.values, classes.sizes, tally.n_counted, tally.unlabelled,
             weighted=scale is not None, notes=blocks.notes,
             whole_weights=scale is None or (scale == 1 and tally.weights.whole),
+            lightest=1.0 if scale is None else scale * tally.weights.least,
         )  # fmt: skip
         by_name = {
             name: found or _without_values(name, is_text)

@@ -109,7 +109,7 @@ def grow_columns(
 ) -> Tree:
     """The tree with all the pruning that needs the training rows, which is C4.5's."""
     labels, history = dataset.labels, None
-    draft, training = grow_draft(columns, labels, settings.policy(labels.totals.sum()), workers)
+    draft, training = grow_draft(columns, labels, settings.policy(dataset.summary), workers)
     if settings.algorithm == C45:
         quinlan.lower_thresholds(draft, training)
         quinlan.collapse(draft)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Self
 
+from infogain.data.dataset import Summary
 from infogain.errors import InputError, check_choice, check_whole
 from infogain.kernels.impurity import ENTROPY, GINI, TIE
 from infogain.kernels.trees.choosing import EPSILON, Policy
@@ -74,11 +75,12 @@ class Settings:
             confidence,
         )
 
-    def policy(self, weight: float) -> Policy:
-        """The grower's rules for a table whose rows weigh so much."""
+    def policy(self, table: Summary) -> Policy:
+        """The grower's rules for this table."""
         quinlan = self.algorithm == C45
         # Zhou's figure 4.9 has branches that hold only a fraction of one row.
         min_leaf = float(self.min_leaf) if quinlan or self.min_leaf > 1 else 0.0
+        one_row = min(table.lightest, 1.0)
         depth = _NO_DEPTH_LIMIT if self.max_depth is None else min(self.max_depth, _NO_DEPTH_LIMIT)
         return Policy(
             criterion=self.impurity,
@@ -86,7 +88,7 @@ class Settings:
             subsets=self.algorithm == CART,
             quinlan=quinlan,
             min_leaf=min_leaf,
-            min_node=max(2 * min_leaf, float(weight > FRAGMENT_ROWS)),
+            min_node=max(2 * min_leaf, one_row if table.totals.sum() > FRAGMENT_ROWS else 0.0),
             min_gain=float(self.min_gain),
             max_depth=int(depth),
         )

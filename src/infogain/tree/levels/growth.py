@@ -47,9 +47,9 @@ def grow_stream(
                 f"{name!r} has more than {limits.MAX_STREAMED_VALUES:,} values, the limit for a "
                 "streamed table: leave it out with ignore= (--ignore)"
             )
-    passes, weight = Passes(blocks, survey, names, memory), float(survey.summary.totals.sum())
-    settings = settle(weight)
-    draft = _grow_levels(passes, settings.policy(weight))
+    passes = Passes(blocks, survey, names, memory)
+    settings = settle(float(survey.summary.totals.sum()))
+    draft = _grow_levels(passes, settings.policy(survey.summary))
     thresholds, cuts = draft.thresholds([getattr(f, "scale", None) for f in passes.features])
     features = [
         Feature(found.name, getattr(found, "values", None), own_cuts)

@@ -1,5 +1,7 @@
 """The `infogain` command. Results go to standard output, notes and progress to standard error."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -19,6 +21,11 @@ _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # Looking for cycles among the libraries' objects, as they load and again as the process
+        # ends, would add a fifth of a second.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         status = _run(arguments)
         sys.stdout.flush()

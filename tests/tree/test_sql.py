@@ -27,8 +27,9 @@ def in_sqlite(sql, names, rows):
         return [label for (label,) in db.execute(f"SELECT {sql} FROM t ORDER BY rowid")]
 
 
-def in_duckdb(sql, frame):
+def in_duckdb(sql, frame, zone="UTC"):
     with duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False}) as db:
+        db.execute("SET timezone = ?", [zone])
         db.register("t", frame.with_row_index("row number").to_arrow())
         return [
             row[0] for row in db.execute(f'SELECT {sql} FROM t ORDER BY "row number"').fetchall()
@@ -168,3 +169,16 @@ def test_bytes_are_refused_and_not_compared_with_their_repr():
     tree = ig.grow(pl.DataFrame({"x": [b"a", b"a", b"b", b"b"], "y": list("ppqq")}))
     with pytest.raises(ig.InputError, match="decode them to text"):
         tree.export("sql")
+
+
+@pytest.mark.parametrize("zone", [None, "UTC", "America/Lima"])
+@pytest.mark.parametrize("algorithm", ["id3", "cart"])
+def test_moments_as_categories_match_in_any_session_zone(zone, algorithm):
+    moments = [dt.datetime(2024, 1, 1) + dt.timedelta(hours=8 * (i % 4)) for i in range(12)]
+    column = pl.Series([*moments, None]).dt.replace_time_zone(zone)
+    frame = pl.DataFrame({"at": column, "y": list("pqrs" * 3 + "q")})
+    tree = ig.grow(frame, algorithm=algorithm, categorical="at")
+    assert in_duckdb(tree.export("sql"), frame, "Asia/Shanghai") == tree.predict(frame).tolist()
+    assert (
+        zone or in_sqlite(tree.export("sql"), frame.columns, frame.rows()) == frame["y"].to_list()
+    )

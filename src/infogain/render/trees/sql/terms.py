@@ -66,9 +66,13 @@ class Terms:
             codes = nodes.value[[child]]
         elif not is_first:  # Not NOT IN, which would also take the values that were never seen.
             codes = np.setdiff1d(np.arange(len(feature.categories)), codes)
-        listed = [s for value in feature.categories[codes] for s in self._spellings(feature, value)]
-        test = f"= {listed[0]}" if len(listed) == 1 else f"IN ({', '.join(listed)})"
-        return f"{self.column(feature)} {test}"
+        column, values = self.column(feature), feature.categories[codes]
+        listed = [spelling for value in values for spelling in self._spellings(feature, value)]
+        if values.dtype.kind != "M" or values.dtype == "M8[D]":
+            return _is_among(column, listed)
+        # DuckDB reads a spelling without a zone in its own zone, so those may meet only text.
+        in_utc = _is_among(column, [literals.upper_bound(value) for value in values])
+        return f"({in_utc} OR {_is_among(f'CAST({column} AS TEXT)', listed)})"
 
     def _spellings(self, feature: Feature, value: Any) -> list[str]:
         if feature in self._as_text:
@@ -78,6 +82,10 @@ class Terms:
     def _unhidden(self, literal: str) -> str:
         substitutes = {"TRUE": "(1 = 1)", "FALSE": "(1 = 0)"} if self._truth_is_hidden else {}
         return substitutes.get(literal, literal)
+
+
+def _is_among(column: str, listed: Sequence[str]) -> str:
+    return f"{column} = {listed[0]}" if len(listed) == 1 else f"{column} IN ({', '.join(listed)})"
 
 
 def _is_mixed(values: Array | None) -> bool:

@@ -174,3 +174,10 @@ def test_threads_may_share_a_ranking():
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(lambda name: ranking[name].to_dict(), names))
     assert found == [alone[name].to_dict() for name in names]
+
+
+@pytest.mark.parametrize("options", [{"cuts": "mdl"}, {"cuts": "mdl", "given": "x4"}])
+def test_truth_values_are_not_binned_away(options):
+    cells, y = table("counts")
+    ours, dense = (ig.rank(form(cells > 0), y, **options) for form in (sparse.csr_array, np.array))
+    assert ours.column("gain") == pytest.approx(dense.column("gain"), abs=1e-12)

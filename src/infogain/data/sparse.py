@@ -22,6 +22,7 @@ class SparseMatrix:
     """CSR or CSC, with no cell stored twice. The caller's matrix is never changed."""
 
     matrix: Any
+    is_boolean: bool = False
 
     @classmethod
     def of(cls, matrix: Any) -> Self:
@@ -37,9 +38,9 @@ class SparseMatrix:
         ):
             matrix = matrix.copy()
             matrix.sum_duplicates()
-        if matrix.dtype.kind == "b" or matrix.dtype == np.longdouble:
-            matrix = matrix.astype(np.uint8 if matrix.dtype.kind == "b" else np.float64)
-        return cls(matrix)
+        if matrix.dtype.kind == "b":
+            return cls(matrix.astype(np.uint8), is_boolean=True)
+        return cls(matrix.astype(np.float64) if matrix.dtype == np.longdouble else matrix)
 
     @cached_property
     def by_column(self) -> Any:

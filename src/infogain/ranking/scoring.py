@@ -38,16 +38,19 @@ class Scoring:
         if request.features is not None:
             request = replace(request, features=[*request.features, *self.given])
         dataset = prepare(data, request)
-        given = self._given(dataset) if self.given else None
+        sparse = dataset.table.sparse
+        # Truth values are categories, which entropy bins leave as they are.
+        scoring = replace(self, rule=None) if sparse and sparse.is_boolean else self
+        given = scoring._given(dataset) if self.given else None
         if given is not None:
             others = [name for name in dataset.features if name not in given.names]
             dataset = dataset.with_features(others)
-        if dataset.table.sparse is None:
+        if sparse is None:
             scores = self._score_columns(dataset, given, threads)
         else:
             names, categorical = part_by_kind(dataset)
             scores = self._score_columns(categorical, given, threads)
-            scores += self._score_sparse(dataset, names, given, threads) if names else []
+            scores += scoring._score_sparse(dataset, names, given, threads) if names else []
         return Ranking(
             dataset.summary, dataset.features, scores, by=by, missing=self.missing, rule=self.rule,
             given=given.names if given else (), entropy_left=given.entropy_left if given else None,

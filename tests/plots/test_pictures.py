@@ -282,3 +282,15 @@ def test_threads_leave_matplotlibs_settings_alone():
         pictures = set(pool.map(lambda _: ranking.plot().svg(), range(3)))
     assert matplotlib.rcParams["font.family"] == fonts_before
     assert pictures == {ranking.plot().svg()}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("last", "tick"), [("2026-09-01", "2025"), ("9999-12-31", "8000"), ("0001-01-01", "1000")]
+)
+def test_dates_of_any_span_are_drawn(last, tick):
+    days = np.array(["2024-01-01", "2024-02-01", last, last], "M8[D]")
+    table = {"day": days, "x": [1, 2, 3, 4], "y": list("ppqq")}
+    assert tick in svg_texts(ig.gain_curve(days, table["y"]).plot())
+    for picture in (ig.bins(table)["day"].plot(), ig.grow(table).plot_regions(table, "x", "day")):
+        assert not faults(picture)

@@ -27,6 +27,11 @@ def positions(values: Any) -> Array:
     return np.clip(values.astype(float), -_FARTHEST, _FARTHEST)
 
 
+# Matplotlib's own ticks fail near the years 1 and 9999, which often stand for "never".
+_CALENDAR = positions(np.array(["1000-01-01", "8000-01-01"], "M8[D]"))
+_EPOCH = np.datetime64("1970", "Y")
+
+
 @dataclass(frozen=True)
 class Span:
     """The part of a column's range that is shown."""
@@ -57,8 +62,11 @@ class Span:
     def fit(self, axis: Axis, name: str, say: Catalogue, length: float) -> None:
         """Give an axis of about this `length` its limits, ticks and label."""
         axis.axes.set(**{f"{axis.axis_name}lim": (self.low, self.high)})  # type: ignore[attr-defined]
-        if self.kind == "M":
-            locator = dates.AutoDateLocator(minticks=3, maxticks=max(int(length // 45), 6))  # type: ignore[no-untyped-call]
+        if self.kind == "M" and not _CALENDAR[0] < self.low < self.high < _CALENDAR[1]:
+            self._tick_years(axis, int(np.clip(length // 45, 2, 8)))
+        elif self.kind == "M":
+            # With fewer than 7, no step suits a span of just under three years, days or hours.
+            locator = dates.AutoDateLocator(minticks=3, maxticks=max(int(length // 45), 7))  # type: ignore[no-untyped-call]
             axis.set_major_locator(locator)
             axis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
         else:
@@ -70,6 +78,14 @@ class Span:
             axis.set_major_locator(MaxNLocator(ticks, steps=steps, integer=self.kind == "i"))
         label = say("in_days", name=name) if self.kind == "m" else name
         axis.set_label_text(label + say("hidden", count=self.hidden) * bool(self.hidden))
+
+    def _tick_years(self, axis: Axis, most: int) -> None:
+        ends = 1970 + (np.array([self.low, self.high]) - positions(_EPOCH)) / 365.2425
+        ticks = MaxNLocator(most, steps=[1, 2, 5, 10], integer=True).tick_values(*ends)
+        years = np.unique(np.asarray(ticks, np.int64))
+        places = positions((_EPOCH + (years - 1970)).astype("M8[D]"))
+        shown = (self.low <= places) & (places <= self.high)
+        axis.set_ticks(places[shown], [str(year) for year in years[shown]])
 
     def shares(self, places: Array) -> Array:
         """How far along the axis some positions lie, from 0 to 1."""

@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from infogain.data.cells import as_numeric, to_column
+from infogain.data.categories import as_numbers
+from infogain.data.cells import to_column
 from infogain.data.columns import CATEGORICAL, NUMERIC, CategoricalColumn, Column
 from infogain.data.dataset import Summary, label_rows
 from infogain.data.labels import Labels
@@ -151,7 +152,7 @@ def _with_kind(column: Column, labels: Labels, kind: str | None) -> Column:
     """The column as the kind asked for, or else as the kind that its values suggest."""
     if kind is not None:
         check_choice("kind", kind, (CATEGORICAL, NUMERIC))
-        return as_numeric(column) if kind == NUMERIC else column.as_categorical()
+        return as_numbers(column) if kind == NUMERIC else column.as_categorical()
     if isinstance(column, CategoricalColumn):
         return column
     known = ~column.is_missing()

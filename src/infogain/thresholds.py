@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from infogain.arrays import Array
-from infogain.data.cells import as_numeric
+from infogain.data.categories import as_numbers
 from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Summary
 from infogain.data.labels import Labels
@@ -68,7 +68,7 @@ def best_split(
     """
     check_choice("by", by, _CRITERIA)
     column, coded, summary = pair_up(feature, labels, weights)
-    return _best(as_numeric(column), coded, summary, _CRITERIA[by], missing, base)
+    return _best(as_numbers(column), coded, summary, _CRITERIA[by], missing, base)
 
 
 def gain_curve(
@@ -78,7 +78,7 @@ def gain_curve(
     column, coded, summary = pair_up(feature, labels, weights)
     name = str(getattr(feature, "name", None) or column.name)
     summary = replace(summary, target=str(getattr(labels, "name", None) or summary.target))
-    return curve_of(replace(as_numeric(column), name=name), coded, summary, missing, base)
+    return curve_of(replace(as_numbers(column), name=name), coded, summary, missing, base)
 
 
 def curve_of(

@@ -48,3 +48,10 @@ def test_about_one_noise_column_in_twenty_is_significant(rows, kind):
     labels = random.choice(3, rows, p=[0.6, 0.3, 0.1])
     ranking = ig.rank(table, labels, categorical="all" if kind == "categorical" else [])
     assert 0.02 <= np.mean([feature.p_value < 0.05 for feature in ranking]) <= 0.07
+
+
+@pytest.mark.parametrize("weight", [1e15, 1e30, 1e100])
+def test_weights_too_large_to_count_have_no_chance_figures(weight):
+    ranking = ig.rank({"x": range(8), "y": list("ppppqqqq")}, weights=[weight] * 8)
+    assert ranking["x"].chance is None
+    assert "1.000" in ranking.render()

@@ -158,3 +158,25 @@ def test_bad_input_names_its_cause(call, message):
 
 def test_categorical_makes_numbers_classes():
     assert len(ig.rank(X, "size", categorical=["size"]).classes) == 4
+
+
+@pytest.mark.parametrize("names", [[("a", "x"), ("a", "y")], [0.5, 1.5]])
+def test_a_target_named_by_a_tuple_or_a_float_is_no_feature(names):
+    frame = pd.DataFrame(dict(zip(names, [[1, 2, 1, 2], PPQQ], strict=True)))
+    for target in (frame[names[1]], names[1]):
+        assert ig.rank(frame, target).features == [str(names[0])]
+
+
+def test_numbers_held_as_text_can_be_asked_for_as_numbers():
+    cells = ["9", "10", "11", "100", "NA"]
+    score = ig.rank({"x": cells, "y": [*PPQQ, "q"]}, numeric="x")["x"]
+    assert (score.threshold, score.missing_share) == (10.5, pytest.approx(0.2))
+    assert ig.best_split(cells[:4], PPQQ).threshold == 10.5
+
+
+@pytest.mark.parametrize(
+    "column", [lambda v: pd.array(v, "UInt64"), lambda v: pl.Series(v, dtype=pl.UInt64)]
+)
+def test_the_largest_whole_numbers_may_have_holes(column):
+    cells = column([2**64 - 2, 2**64 - 2, 2**64 - 1, None])
+    assert ig.best_split(cells, PPQQ).threshold == 2**64 - 2

@@ -7,7 +7,7 @@ import numpy as np
 from infogain.binning.evidence import event_class
 from infogain.binning.mdl import ROWS, MdlRule
 from infogain.binning.results import Binning, FeatureBins
-from infogain.data.cells import as_numeric
+from infogain.data.categories import as_numbers
 from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.roles import Names, Request
@@ -36,7 +36,7 @@ def mdl_cuts(
     rule = MdlRule(penalty, min_bin)
     column, coded, _ = pair_up(feature, labels, weights)
     with Workers(threads, len(coded)) as workers:
-        runs = Runs.of(as_numeric(column), coded, workers)
+        runs = Runs.of(as_numbers(column), coded, workers)
         marks = rule.marks_in_halves(runs, coded.totals.sum(), workers)
     keys = runs.neighbours(marks.nonzero()[0])
     return [scalar(cut) for cut in runs.scale.midpoints(*keys.T)]

@@ -8,7 +8,7 @@ from infogain.arrays import Array
 from infogain.data.categories import UNSEEN, Categories, with_text_parsed
 from infogain.data.cells import as_numeric
 from infogain.data.columns import Column
-from infogain.data.scales import Threshold
+from infogain.data.scales import Threshold, count_below
 from infogain.errors import InputError
 
 MISSING = UNSEEN - 1
@@ -28,9 +28,7 @@ def intervals_of(column: Column, cuts: Sequence[Threshold]) -> Array:
     values = cells if cells.dtype.kind == "f" else numbers.scale.values(cells)
     if len(kinds := {values.dtype.kind, edges.dtype.kind}) > 1 and kinds & set("Mm"):
         raise InputError(f"{column.name!r} holds {values.dtype}, but was cut as {edges.dtype}")
-    if {values.dtype.kind, edges.dtype.kind} == {"i", "u"}:
-        edges = edges.astype(object)  # NumPy would compare the two as floats.
-    return np.where(is_missing, MISSING, edges.searchsorted(values))
+    return np.where(is_missing, MISSING, count_below(edges, values))
 
 
 def categories_of(column: Column, categories: Array) -> Array:

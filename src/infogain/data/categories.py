@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.data.columns import CategoricalColumn, Column
+from infogain.data.cells import as_numeric
+from infogain.data.columns import CategoricalColumn, Column, NumericColumn
+from infogain.data.durations import parse_duration
 from infogain.data.scales import scalar
 from infogain.errors import InputError
 from infogain.files.layout import tidy_text
@@ -103,12 +105,14 @@ class Categories:
 
 
 def parse(text: str) -> Any:
-    """The number or date that the text plainly spells, None for a mark such as NA, or the text."""
+    """The number or time that the text plainly spells, None for a mark such as NA, or the text."""
     with suppress(ValueError):
         if _NUMBER.fullmatch(text):
             return int(text) if text.lstrip("+-").isdigit() else float(text)
         if _ISO_DATE.fullmatch(text):
             return np.datetime64(text)
+    if (span := parse_duration(text)) is not None:
+        return span
     return None if text.lower() in MARKERS else text
 
 
@@ -117,6 +121,11 @@ def with_text_parsed(column: Column) -> Column:
         return column
     values = (parse(value) if isinstance(value, str) else value for value in column.categories)
     return replace(column, categories=np.fromiter(values, object))
+
+
+def as_numbers(column: Column) -> NumericColumn:
+    """The column as numbers or times, even if it spells them as text."""
+    return as_numeric(with_text_parsed(column))
 
 
 def _meanings(value: Any) -> Sequence[Hashable]:

@@ -123,7 +123,8 @@ def _from_polars(name: str, cells: pl.Series) -> Column:
     if dtype == pl.Boolean or (dtype.is_integer() and dtype not in (pl.Int128, pl.UInt128)):
         if not cells.has_nulls():
             return _from_numpy(name, cells.to_numpy())
-        column = _from_numpy(name, cells.fill_null(strategy="zero").to_numpy())
+        # Not zero, from which the largest UInt64 lies one step further than keys reach.
+        column = _from_numpy(name, cells.fill_null(strategy="one").to_numpy())
         return _with_holes(column, cells.is_null().to_numpy())
     return _from_objects(name, cells.to_list())
 
@@ -186,7 +187,7 @@ def _from_pandas(name: str, cells: Any) -> Column:
         return _from_numpy(name, values.tz_convert(None).to_numpy())
     if hasattr(dtype, "numpy_dtype") and dtype.kind in "biuf":
         return _with_holes(
-            _from_numpy(name, values.to_numpy(dtype.numpy_dtype, na_value=0)), values.isna()
+            _from_numpy(name, values.to_numpy(dtype.numpy_dtype, na_value=1)), values.isna()
         )
     if dtype.kind == "O" and pd.api.types.infer_dtype(cells) == "string":
         codes, words = pd.factorize(np.asarray(cells))
@@ -233,7 +234,7 @@ def _ordered_values(name: str, values: Sequence[Any], types: set[type]) -> Colum
     if isinstance(first, dt.time):
         return _from_polars(name, pl.Series(values))
     if isinstance(first, _DATES + _DURATIONS):
-        return _from_numpy(name, np.array([_numpy_time(value) for value in values]))
+        return _from_times(name, [_numpy_time(value) for value in values])
     if all(issubclass(found, Integral) for found in types):
         try:
             return _from_integers(name, np.fromiter(values, np.int64, len(values)))
@@ -242,6 +243,19 @@ def _ordered_values(name: str, values: Sequence[Any], types: set[type]) -> Colum
     if types == {Decimal} and all(value.as_tuple().exponent == 0 for value in values):
         return _ordered_values(name, [int(value) for value in values], {int})
     return NumericColumn(name, np.array(values, np.float64))
+
+
+def _from_times(name: str, times: list[Any]) -> Column:
+    """In the finest of their units, unless that is nanoseconds and one lies beyond their range."""
+    finest = np.array(times)
+    if np.datetime_data(finest.dtype)[0] != "ns":
+        return _from_numpy(name, finest)
+    coarser = np.array(times, f"{finest.dtype.kind}8[us]")
+    if np.array_equal(finest.astype(coarser.dtype), coarser):
+        return _from_numpy(name, finest)
+    if any(time != rounded for time, rounded in zip(times, coarser, strict=True)):
+        raise InputError(f"{name!r} spans too many years to count in nanoseconds; round it")
+    return _from_numpy(name, coarser)
 
 
 def _numpy_time(value: Any) -> Any:

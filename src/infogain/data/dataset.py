@@ -6,15 +6,18 @@ from typing import Any, Self
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.data.cells import as_numeric, to_column
+from infogain.data.categories import as_numbers
+from infogain.data.cells import to_column
 from infogain.data.columns import CATEGORICAL, NUMERIC, Column, NumericColumn
 from infogain.data.identifiers import is_identifier
 from infogain.data.labels import UNWEIGHTED, Labels, check_classes, check_weights, share_scale
-from infogain.data.roles import Request, Roles, find_name, is_name
+from infogain.data.roles import Request, Roles, find_name
 from infogain.data.scales import all_whole, scalar
 from infogain.data.tables import Table, as_source, to_table
 from infogain.errors import InputError
 from infogain.files import Source
+
+_MOST_SHUFFLED_ROWS = 1e15
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,11 @@ class Summary:
     whole_weights: bool = True
     notes: tuple[str, ...] = ()  # what was inferred in reading a file
     lightest: float = 1.0  # the least weight of a row
+
+    @property
+    def can_be_shuffled(self) -> bool:
+        """Whether the weights count rows, and few enough for a float to tell each one."""
+        return self.whole_weights and self.totals.sum() <= _MOST_SHUFFLED_ROWS
 
     def by_class(self, counts: Array) -> dict[Any, float]:
         """Counts under their classes' names; whole numbers unless the weights are fractional."""
@@ -80,7 +88,7 @@ class Dataset:
 def of_kind(column: Column, kind: str | None) -> Column:
     if kind == CATEGORICAL:
         return column.as_categorical()
-    return as_numeric(column) if kind == NUMERIC else column
+    return as_numbers(column) if kind == NUMERIC else column
 
 
 def check_features(roles: Roles, target: str) -> None:
@@ -98,6 +106,8 @@ def prepare(data: Any, request: Request, *, small_classes: bool = False) -> Data
     table = open_table(data, request)
     if not table.n_rows:
         raise InputError("data is empty: it has 0 rows")
+    if _is_odd_name(request.target, table):
+        request = replace(request, target=str(request.target))
     roles = request.roles(table.header)
     target, roles = _role_column(table, roles, roles.target, request.target, "target")
     weights = None
@@ -110,6 +120,14 @@ def prepare(data: Any, request: Request, *, small_classes: bool = False) -> Data
         target = coded if all_whole(coded.categories) else target
     labels, summary, kept = label_rows(target, weights, as_classes=as_classes, for_table=True)
     return Dataset(table, roles, labels, replace(summary, notes=table.notes), kept)
+
+
+def _is_odd_name(target: Any, table: Table) -> bool:
+    """pandas names columns by floats and tuples too."""
+    may_be_name = isinstance(target, float) or (
+        type(target) is tuple and len(target) != table.n_rows
+    )
+    return may_be_name and str(target) in table.header.positions
 
 
 def open_table(data: Any, request: Request) -> Table:
@@ -188,7 +206,7 @@ def _role_column(
     if len(column) != table.n_rows:
         raise InputError(f"data has {table.n_rows} rows, but {argument} has {len(column)}")
     own_name = getattr(given, "name", None)
-    if not is_name(own_name) or own_name == "":
+    if own_name is None or str(own_name) == "":
         return column, roles
     column = replace(column, name=str(own_name))
     if column.name in roles.features and _same_values(column, table.column(column.name)):

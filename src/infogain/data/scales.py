@@ -55,6 +55,27 @@ def middle_keys(lower: Array, upper: Array) -> Array:
     return (lower >> 1) + (upper >> 1) + (lower & upper & 1)
 
 
+def count_below(ascending: Array, values: Any, *, inclusive: bool = False) -> Array:
+    """For each value, how many of `ascending` are less than it, or with `inclusive` no greater.
+
+    NumPy would compare times in the finer unit, and nanoseconds overflow after the year 2262.
+    """
+    values = np.asarray(values)
+    if ascending.dtype.kind in "Mm" and ascending.dtype != values.dtype:
+        if np.promote_types(ascending.dtype, values.dtype) == values.dtype:
+            values = _rounded(values, ascending.dtype, up=not inclusive)
+        else:
+            ascending = _rounded(ascending, values.dtype, up=inclusive)
+    elif {ascending.dtype.kind, values.dtype.kind} == {"i", "u"}:
+        ascending = ascending.astype(object)  # NumPy would compare the two as floats.
+    return ascending.searchsorted(values, "right" if inclusive else "left")
+
+
+def _rounded(times: Array, coarser: np.dtype[Any], *, up: bool) -> Array:
+    floor = times.astype(coarser)
+    return (floor.view(np.int64) + (up & (floor < times))).view(coarser)
+
+
 def scalar(value: Any) -> Any:
     """A NumPy scalar as the Python one. Dates stay NumPy's, which keep their unit."""
     is_plain = isinstance(value, np.generic) and value.dtype.kind not in "Mm"

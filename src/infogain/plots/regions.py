@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from infogain.arrays import Array
-from infogain.data.cells import as_numeric, to_column
+from infogain.data.categories import as_numbers
+from infogain.data.cells import to_column
 from infogain.data.columns import NumericColumn
 from infogain.data.dataset import Dataset
 from infogain.data.roles import find_name
@@ -85,7 +86,7 @@ def plot_regions(
     indices = [_numeric_feature(tree, find_name(name, table.header)) for name in (x, y)]
     if indices[0] == indices[1]:
         raise InputError(f"regions need two different columns, but both are {x!r}")
-    columns = [as_numeric(table.column(tree.features[index].name)) for index in indices]
+    columns = [as_numbers(table.column(tree.features[index].name)) for index in indices]
     known = np.flatnonzero((codes >= 0) & ~columns[0].is_missing() & ~columns[1].is_missing())
     if not known.size:
         raise InputError(f"no row has {x!r}, {y!r} and one of the tree's classes")

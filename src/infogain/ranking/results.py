@@ -11,6 +11,7 @@ import polars as pl
 from infogain.arrays import Array
 from infogain.binning.mdl import MdlRule
 from infogain.data.dataset import Summary
+from infogain.data.durations import duration_text
 from infogain.data.scales import EXACT_IN_FLOAT, Threshold
 from infogain.errors import InputError, UnknownFeatureError, unknown_name
 from infogain.kernels.impurity import ENTROPY, GINI, TIE, entropy_of, gini_of
@@ -152,8 +153,10 @@ class Ranking:
         self._firsts = np.cumsum([0, *(len(batch.names) for batch in batches)])
         self._names = list(chain.from_iterable(batch.names for batch in batches))
         self._chance = np.full((2, len(self._names)), np.nan)
-        if by == "adjusted" and not summary.whole_weights:
-            raise InputError('by="adjusted" needs weights that are whole numbers')
+        if by == "adjusted" and not summary.can_be_shuffled:
+            raise InputError(
+                'by="adjusted" needs weights that are whole numbers, 1e15 at most in all'
+            )
         self._order = self._best_first()
 
     @property
@@ -224,7 +227,7 @@ class Ranking:
         """The chance gains and p-values of some scores, worked out on first use; NaN if none."""
         wanted = np.fromiter(indices, np.intp)
         due = wanted[np.isnan(self._chance[0, wanted])]
-        if due.size and self.summary.whole_weights:
+        if due.size and self.summary.can_be_shuffled:
             for batch, first, places in self._by_batch(due):
                 self._chance[:, first + places] = batch.chance(places, self.summary, self.missing)
         return self._chance[:, wanted]
@@ -249,10 +252,12 @@ class Ranking:
         """A row for each feature. Thresholds are text if any is a date or too long for a float."""
         columns = self._as_columns(top)
         if not all(map(_fits_float, columns["threshold"])):
-            columns["threshold"] = [None if t is None else str(t) for t in columns["threshold"]]
+            columns["threshold"] = [
+                None if t is None else _as_text(t) for t in columns["threshold"]
+            ]
         if "cuts" in columns:
             fit = all(map(_fits_float, chain.from_iterable(columns["cuts"])))
-            cuts = [list(map(float if fit else str, own)) for own in columns["cuts"]]
+            cuts = [list(map(float if fit else _as_text, own)) for own in columns["cuts"]]
             columns["cuts"] = pl.Series(cuts, dtype=pl.List(pl.Float64 if fit else pl.String))
         frame = pl.DataFrame(columns, strict=False)
         return frame.with_columns(pl.selectors.by_dtype(pl.Null).cast(pl.Float64))
@@ -334,6 +339,10 @@ class Ranking:
 
     def _best_first(self) -> Array:
         return best_first(self._all(ORDERS[self.by]), self._positions, self._all("identifier"))
+
+
+def _as_text(threshold: Threshold) -> str:
+    return duration_text(threshold) if isinstance(threshold, np.timedelta64) else str(threshold)
 
 
 def _fits_float(threshold: Threshold | None) -> bool:

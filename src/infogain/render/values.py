@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from infogain.arrays import Array
+from infogain.data.durations import duration_text
 from infogain.errors import InputError, check_whole
 
 MOST_DIGITS = 15
@@ -50,6 +51,8 @@ def value_text(value: Any) -> str:
     """A category, class or threshold in full: read back, it is the same value."""
     if isinstance(value, np.datetime64):
         return str(np.datetime_as_string(value, unit="auto")).replace("T", " ")
+    if isinstance(value, np.timedelta64):
+        return duration_text(value)
     if isinstance(value, float | np.floating):
         return repr(float(value)).removesuffix(".0")
     return str(value)

@@ -8,7 +8,8 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.data.columns import NumericColumn
-from infogain.data.scales import Scale, Threshold, scalar
+from infogain.data.durations import parse_duration
+from infogain.data.scales import Scale, Threshold, count_below, scalar
 from infogain.errors import InputError
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.impurity import TIE
@@ -68,7 +69,7 @@ class Axis:
 
     def places_of(self, thresholds: Any) -> Array:
         """The candidates that split the rows as some thresholds do; they may not exist."""
-        return self._values.searchsorted(thresholds, side="right") - 1
+        return count_below(self._values, thresholds, inclusive=True) - 1
 
     def stretches(self, chosen: Array) -> Array:
         """For each row, how many of the chosen candidates lie below it; −1 if it is missing."""
@@ -142,11 +143,13 @@ def _as_value(threshold: Any, column: NumericColumn) -> Threshold:
         if kind == "M":
             return np.datetime64(threshold)
         if kind == "m":
-            return np.timedelta64(threshold).astype(column.scale.dtype)
+            span = parse_duration(str(threshold))
+            return np.timedelta64(threshold).astype(column.scale.dtype) if span is None else span
         is_whole = kind == "i" and str(threshold).lstrip("-").isdecimal()
         return int(threshold) if is_whole else float(threshold)
     except (TypeError, ValueError):
-        expected = {"M": "a date such as 2024-01-31", "m": "a duration"}.get(kind, "a number")
+        examples = {"M": "a date such as 2024-01-31", "m": "a duration such as 01:30"}
+        expected = examples.get(kind, "a number")
         raise InputError(
             f"threshold must be {expected} or {ALL_CUTS!r} for {column.name!r}, not {threshold!r}"
         ) from None

@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.data.categories import Categories, with_text_parsed
-from infogain.data.cells import as_numeric
+from infogain.data.categories import Categories, as_numbers
 from infogain.data.columns import CATEGORICAL, NUMERIC, Column
-from infogain.data.scales import FLOATS, Threshold, scalar
+from infogain.data.scales import FLOATS, Threshold, count_below, scalar
 from infogain.errors import InputError
 
 _HOLDS = {"M": "dates", "m": "durations"}
@@ -38,7 +37,7 @@ class Feature:
         """A column as the float64 cells that the tree is walked with."""
         if self.categories is not None:
             return self.lookup.checked_codes(column)
-        numbers = as_numeric(with_text_parsed(column))
+        numbers = as_numbers(column)
         if self.cuts is None and numbers.scale == FLOATS:
             return numbers.cells
         known, cells = ~numbers.is_missing(), np.full(len(numbers), np.nan)
@@ -48,7 +47,7 @@ class Feature:
                 raise InputError(
                     f"{self.name!r} holds {found}, but the tree was grown on {trained}"
                 )
-            cells[known] = values if self.cuts is None else self.cuts.searchsorted(values)
+            cells[known] = values if self.cuts is None else count_below(self.cuts, values)
         return cells
 
     @cached_property

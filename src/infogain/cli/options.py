@@ -1,11 +1,16 @@
 """The arguments that several commands share, so that each means the same everywhere."""
 
-import csv
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
+
+# Commas of either width part names, except in double quotes or, as in 收入（万元，税前）, brackets.
+_NAME = re.compile(
+    r'(?:^|[,，])\s*(?:"((?:[^"]|"")*)"\s*(?![^,，])|((?:[(（][^()（）]*[)）]|[^,，])*))'
+)
 
 File = Annotated[
     str,
@@ -60,8 +65,8 @@ class Columns:
 
 
 def split_names(arguments: list[str] | None) -> list[str] | None:
-    """Names from a repeated flag, each use of which may hold several. Quotes protect a comma."""
+    """Names from a repeated flag, each use of which may hold several."""
     if arguments is None:
         return None
-    rows = csv.reader((text.replace("，", ",") for text in arguments), skipinitialspace=True)
-    return [name.strip() for row in rows for name in row]
+    found = (name for text in arguments if text for name in _NAME.findall(text))
+    return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in found]

@@ -1,5 +1,6 @@
 """Which column is the target, which the weights, and which are features. Names only, no rows."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -103,6 +104,12 @@ def find_name(name: str | int, header: Header) -> str:
         return header.names[name]
     if header.any_case and (matched := match_names([str(name)], header.names)):
         return matched.pop()
+    for whole in header.names if header.any_case else ():
+        if str(name) in map(str.strip, re.split("[,，]", whole)):
+            raise InputError(
+                f"no column named {name!r}; a name with a comma needs double quotes of its own, "
+                f"as in '\"{whole}\"'"
+            )
     raise unknown_name("column", name, header.names)
 
 

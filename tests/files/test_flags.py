@@ -1,0 +1,29 @@
+"""Column names and outputs as they are given on a command line."""
+
+import json
+
+import pytest
+
+from infogain.cli.options import split_names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("a, b，c", ["a", "b", "c"]),
+        ('"a，b"，"c,d", e', ["a，b", "c,d", "e"]),
+        ("收入（万元，税前），size (w, h)", ["收入（万元，税前）", "size (w, h)"]),
+        ('5" nail,7" nail,"a ""b"""', ['5" nail', '7" nail', 'a "b"']),
+        ('"",a(,b', ["", "a(", "b"]),
+        ("", []),
+    ],
+)
+def test_names(text, names):
+    assert split_names([text]) == names
+
+
+def test_a_name_with_a_comma(command, save):
+    path = save("收入，税前,年龄,类别\n3,21,否\n6,22,是\n")
+    out = command("rank", path, "--ignore", '"收入，税前"', "--format", "json")[1]
+    assert [score["feature"] for score in json.loads(out)["features"]] == ["年龄"]
+    assert """'"收入，税前"'""" in command("rank", path, "--ignore", "收入，税前")[2]

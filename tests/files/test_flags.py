@@ -27,3 +27,12 @@ def test_a_name_with_a_comma(command, save):
     out = command("rank", path, "--ignore", '"收入，税前"', "--format", "json")[1]
     assert [score["feature"] for score in json.loads(out)["features"]] == ["年龄"]
     assert """'"收入，税前"'""" in command("rank", path, "--ignore", "收入，税前")[2]
+
+
+@pytest.mark.parametrize("job", [("rank", "-", "-o"), ("tree", "-", "--save")])
+def test_redirected_input_is_not_overwritten(job, command, save, monkeypatch):
+    path = save(text := "x,y\na,p\nb,q\n")
+    with path.open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        status, _, err = command(*job, path)
+    assert (status, "overwritten" in err, path.read_text()) == (2, True, text)

@@ -48,10 +48,19 @@ def _check_target(path: Path, inputs: Iterable[AnyPath]) -> None:
         raise InputError(f"cannot write {path}: it is a folder; add a file name")
     if not path.exists():
         return
-    if any(os.path.exists(source) and path.samefile(source) for source in inputs):
+    is_named = any(os.path.exists(source) and path.samefile(source) for source in inputs)
+    if is_named or _is_standard_input(path):
         raise InputError(f"{path} is an input and would be overwritten; choose another name")
     if not os.access(path, os.W_OK):
         raise InputError(f"cannot write {path}: it is read-only")
+
+
+def _is_standard_input(path: Path) -> bool:
+    """Whether the shell has opened the file for us, as in `- < table.csv`."""
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+    except (AttributeError, OSError, ValueError):  # There is none, or it has no descriptor.
+        return False
 
 
 def write_text(path: AnyPath, text: str, inputs: Iterable[AnyPath] = ()) -> None:

@@ -36,3 +36,21 @@ def test_redirected_input_is_not_overwritten(job, command, save, monkeypatch):
         monkeypatch.setattr("sys.stdin", file)
         status, _, err = command(*job, path)
     assert (status, "overwritten" in err, path.read_text()) == (2, True, text)
+
+
+@pytest.mark.parametrize(
+    ("job", "format", "name", "fits"),
+    [
+        ("tree", "text", "a.png", False),
+        ("tree", "dot", "a.SVG", False),
+        ("rank", "csv", "a.xlsx", False),
+        ("bin", "json", "a.csv", False),
+        ("explain", "docx", "a.txt", False),
+        ("tree", "sql", "a.txt", True),
+        ("rank", "markdown", "a.md", True),
+        ("rank", "json", "a.out", True),
+    ],
+)
+def test_the_format_must_fit_the_suffix(job, format, name, fits, command, tmp_path):
+    _, _, err = command(job, "example:loan", "--format", format, "-o", tmp_path / name)
+    assert ((tmp_path / name).exists(), "does not fit" in err) == (fits, not fits)

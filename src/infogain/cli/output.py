@@ -22,6 +22,7 @@ _SUFFIX_FORMATS = {
     ".gv": ("dot",),
     ".mmd": ("mermaid",),
 }
+_NEVER_TEXT = (".docx", ".doc", ".xlsx", ".xls", ".parquet", ".jpg", ".jpeg", ".gz", ".zip")
 _QUIET_SECONDS = 0.7
 
 
@@ -39,15 +40,20 @@ def note(*lines: str) -> None:
 
 def pick_format(format: str | None, output: Path | None, formats: Collection[str]) -> str:
     """The format asked for, or else the output's, or else the first of `formats`."""
-    if format is not None or output is None or not output.suffix:
+    if output is None or not output.suffix:
         return format or next(iter(formats))
     suffix = output.suffix.lower()
-    for candidate in _SUFFIX_FORMATS.get(suffix, (suffix[1:],)):
-        if candidate in formats:
-            return candidate
-    raise InputError(
-        f"cannot tell the format of {output}; this command writes {', '.join(formats)}"
-    )
+    meant = [name for name in _SUFFIX_FORMATS.get(suffix, (suffix[1:],)) if name in formats]
+    if format is None:
+        if meant:
+            return meant[0]
+        raise InputError(
+            f"cannot tell the format of {output}; this command writes {', '.join(formats)}"
+        )
+    is_any_text = suffix == ".txt" and format != "docx"
+    if (meant or suffix in _NEVER_TEXT) and format not in meant and not is_any_text:
+        raise InputError(f"--format {format} does not fit the suffix of {output}; change either")
+    return format
 
 
 def emit(text: str, output: Path | None, *sources: Source) -> None:

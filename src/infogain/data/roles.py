@@ -12,6 +12,7 @@ from infogain.data.columns import CATEGORICAL, NUMERIC
 from infogain.data.tables import Header
 from infogain.errors import InputError, unknown_name
 from infogain.files import Source
+from infogain.files.pandas_index import is_unnamed_index
 from infogain.files.source import match_names
 
 Names = Iterable[str | int] | str | None
@@ -70,16 +71,17 @@ class Request:
     def roles(self, header: Header) -> Roles:
         weights = find_name(self.weights, header) if is_name(self.weights) else None
         ignored = set(_find_names(self.ignore, header))
+        index = {*header.index, *filter(is_unnamed_index, header.names)}
         target = None
         if is_name(self.target):
             target = find_name(self.target, header)
         elif self.target is None:
-            target = _default_target(header, ignored | {weights})
+            target = _default_target(header, ignored | index | {weights})
 
         features = header.names if self.features is None else _find_names(self.features, header)
         if self.features is not None and target in features:
             raise InputError(f"{target!r} is the target, so it cannot also be a feature")
-        unused = ignored | {target, weights}
+        unused = ignored | {target, weights} | (index if self.features is None else set())
         all_categorical = self.categorical == (ALL,)
         kinds = dict.fromkeys(_find_names(self.numeric, header), NUMERIC)
         for name in _find_names(None if all_categorical else self.categorical, header):

@@ -18,6 +18,7 @@ from infogain.data.columns import Column
 from infogain.data.sparse import SparseMatrix, is_sparse
 from infogain.errors import InputError
 from infogain.files import Source, read_source, source_paths
+from infogain.files.pandas_index import index_notes, named_index
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Header:
     names: Sequence[str]
     named: bool = True  # False if the names are our own x0, x1, ...
     any_case: bool = False  # names typed on a command line match in any letter case
+    index: Sequence[str] = ()  # were a pandas index, so have a role only if they are given one
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -69,7 +71,7 @@ def to_table(data: Any) -> Table:
     if source := as_source(data):
         file = read_source(source)
         table = to_table(file.frame)
-        header = replace(table.header, any_case=isinstance(data, Source))
+        header = replace(table.header, any_case=isinstance(data, Source), index=file.index)
         return replace(table, header=header, notes=file.notes)
     if isinstance(data, np.ndarray):
         return _from_array(data)
@@ -87,7 +89,9 @@ def to_table(data: Any) -> Table:
     if is_instance(data, "pandas", "DataFrame"):
         return _from_columns(list(data.columns), [cells for _, cells in data.items()], len(data))
     if is_instance(data, "pyarrow", "Table", "RecordBatch"):
-        return _from_columns(data.column_names, data.columns)
+        table = _from_columns(data.column_names, data.columns)
+        index = named_index((data.schema.metadata or {}).get(b"pandas"), data.column_names)
+        return replace(table, header=replace(table.header, index=index), notes=index_notes(index))
     if isinstance(data, list | tuple):
         return _from_rows(data)
     if hasattr(data, "__arrow_c_stream__") and getattr(data, "ndim", 2) == 2:

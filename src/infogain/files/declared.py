@@ -12,6 +12,7 @@ import polars as pl
 from infogain.errors import InputError
 from infogain.files import numbers
 from infogain.files.content import Content, blaming, check_width
+from infogain.files.pandas_index import index_notes, is_unnamed_index, named_index
 from infogain.files.source import ReadOptions, unused_names
 
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
@@ -22,11 +23,18 @@ def is_parquet(head: bytes) -> bool:
     return head.startswith(b"PAR1") and (head[4:5] == b"\x15" or b"\0" in head[:200])
 
 
-def scan_parquet(content: Content) -> pl.LazyFrame:
+def scan_parquet(content: Content) -> tuple[pl.LazyFrame, list[str]]:
+    """The rows, and the columns of a named pandas index, which go first. Any other is left out."""
     with _parquet_errors():
-        rows = pl.scan_parquet(content.path_or_bytes(), glob=False, hive_partitioning=False)
-        check_width(len(rows.collect_schema()))
-    return rows
+        stored = content.path_or_bytes()
+        rows = pl.scan_parquet(stored, glob=False, hive_partitioning=False)
+        names = rows.collect_schema().names()
+        check_width(len(names))
+        index = named_index(pl.read_parquet_metadata(stored).get("pandas"), names)
+    kept = [at for at, name in enumerate(names) if not is_unnamed_index(name)]
+    if index or 0 < len(kept) < len(names):
+        rows = rows.select(pl.nth(sorted(kept, key=lambda at: names[at] not in index)))
+    return rows, index
 
 
 def with_partition_columns(rows: pl.LazyFrame, folders: Iterable[str]) -> pl.LazyFrame:
@@ -56,11 +64,11 @@ def row_bytes(schema: pl.Schema) -> int:
 class DeclaredTable:
     """With no `size`, each file is one block."""
 
-    notes: Sequence[str] = ()
-
     def __init__(
-        self, files: Sequence[tuple[Content, pl.LazyFrame]], options: ReadOptions, size: int | None
-    ) -> None:
+        self, files: Sequence[tuple[Content, pl.LazyFrame]], options: ReadOptions, size: int | None,
+        index: Sequence[str] = (),
+    ) -> None:  # fmt: skip
+        self.index, self.notes = index, index_notes(index)
         self._files, self._options, self._size = files, options, size
         self._heights: list[int] = []
         self.schema = files[0][1].collect_schema()

@@ -22,6 +22,8 @@ class InferredTable:
     patterns.
     """
 
+    index: Sequence[str] = ()
+
     def __init__(
         self, files: Sequence[tuple[Content, Grid]], options: ReadOptions, size: int, *, keep: bool
     ) -> None:

@@ -38,6 +38,8 @@ class FileTable:
     frame: pl.DataFrame
     notes: tuple[str, ...] = ()
     """What was inferred, in a line or two."""
+    index: Sequence[str] = ()
+    """The columns that were a pandas index."""
 
 
 def read(
@@ -101,7 +103,7 @@ def read_source(source: Source) -> FileTable:
     table = _open_table(source, None)
     blocks = list(table.blocks(table.schema.names()))
     frame = pl.concat(blocks) if blocks else pl.DataFrame(schema=table.schema)
-    return FileTable(frame, tuple(table.notes))
+    return FileTable(frame, tuple(table.notes), table.index)
 
 
 class BlockReader:
@@ -114,7 +116,7 @@ class BlockReader:
     def __init__(self, source: Source, block_bytes: int = _BLOCK_BYTES) -> None:
         self._table = _open_table(source, max(1, block_bytes))
         self.schema: pl.Schema = self._table.schema
-        self.notes = tuple(self._table.notes)
+        self.notes, self.index = tuple(self._table.notes), self._table.index
         self.rows: int = self._table.rows
 
     def blocks(self, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
@@ -148,7 +150,7 @@ def estimated_bytes(source: Source) -> int:
         content = Content(path, source.options)
         if is_parquet(content.head):
             with blaming(content.name):
-                rows = scan_parquet(content)
+                rows, _ = scan_parquet(content)
             table = DeclaredTable([(content, rows)], source.options, None)
             total += table.rows * row_bytes(table.schema)
         elif is_workbook(content.head):
@@ -173,13 +175,14 @@ def _open_table(source: Source, block_bytes: int | None) -> DeclaredTable | Infe
     # An empty partition may be a file of no bytes.
     contents = [content for content in contents if content.head] or contents[:1]
     first_names: list[str] = []
+    index: list[str] = []
     for content in contents:
         with blaming(content.name):
             file = _open_file(content, source.options)
-            if isinstance(file, pl.LazyFrame):
-                file = with_partition_columns(file, _folders_within(source, content.path))
-                declared.append((content, file))
-                names = file.collect_schema().names()
+            if isinstance(file, tuple):
+                rows = with_partition_columns(file[0], _folders_within(source, content.path))
+                declared.append((content, rows))
+                names, index = rows.collect_schema().names(), index or file[1]
             else:
                 grids.append((content, file))
                 layout = file.layout
@@ -191,7 +194,7 @@ def _open_table(source: Source, block_bytes: int | None) -> DeclaredTable | Infe
             first_names = first_names or names
             _check_same_columns(names, first_names, contents[0].name)
     if declared:
-        return DeclaredTable(declared, source.options, block_bytes)
+        return DeclaredTable(declared, source.options, block_bytes, index)
     return InferredTable(grids, source.options, block_bytes or _BLOCK_BYTES, keep=not block_bytes)
 
 
@@ -200,8 +203,8 @@ def _folders_within(source: Source, path: Path | None) -> list[str]:
     return [folder for folder in path.parent.parts if folder not in named] if path else []
 
 
-def _open_file(content: Content, options: ReadOptions) -> pl.LazyFrame | Grid:
-    """The format goes by the content, as names often mislead."""
+def _open_file(content: Content, options: ReadOptions) -> tuple[pl.LazyFrame, list[str]] | Grid:
+    """Typed rows and their index, or cells. The format goes by the content, as names mislead."""
     if is_workbook(content.head):
         return Worksheet(content, options)
     if options.sheet is not None:
@@ -211,7 +214,7 @@ def _open_file(content: Content, options: ReadOptions) -> pl.LazyFrame | Grid:
     head = next(content.lines(HEAD_BYTES), b"").decode()
     check_is_text(head)
     if is_arff(head) or content.name.lower().endswith(".arff"):
-        return read_arff(content.text(), content.size).lazy()
+        return read_arff(content.text(), content.size).lazy(), []
     if head.lstrip()[:14].lower().startswith(("<html", "<!doctype", "<?xml", "<table", "%pdf-")):
         raise InputError("it is a web page or a document, not a table; save the table as CSV")
     return JsonLines(content) if is_json(head) else DelimitedText(content, options)

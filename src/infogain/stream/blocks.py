@@ -119,7 +119,7 @@ class Blocks(ABC):
 
 class Files(Blocks):
     def __init__(self, reader: BlockReader) -> None:
-        self.header, self.notes = Header(reader.schema.names()), reader.notes
+        self.header, self.notes = Header(reader.schema.names(), index=reader.index), reader.notes
         self.floats = [name for name, dtype in reader.schema.items() if dtype.is_float()]
         self.n_rows, self._readers = reader.rows, reader.parts()
         self.n_parts = len(self._readers)

@@ -4,7 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -64,8 +64,13 @@ class Grid(Protocol):
         """The data rows as text. A column may come as its `expected` type if it fits that."""
 
 
-def find_layout(rows: list[Row], options: ReadOptions, separator: str = ",") -> Layout:
-    """Lay out a table from its first rows that are not blank."""
+def find_layout(
+    rows: list[Row], options: ReadOptions, separator: str = ",", merged_up: Container[int] = ()
+) -> Layout:
+    """Lay out a table from its first rows that are not blank.
+
+    In the lines `merged_up`, a cell is merged with the one above it.
+    """
     if not rows:
         raise InputError("it is empty")
     check_width(max(len(row.cells) for row in rows))
@@ -74,6 +79,8 @@ def find_layout(rows: list[Row], options: ReadOptions, separator: str = ",") -> 
         # The words of a caption may be just as many as the columns.
         start = int(separator == " " and len(rows) > 1 and _is_caption(rows[0]))
         start += _count_titles(rows[start:], options.header)
+    while options.header and start and _is_merged_with(rows[start - 1], rows[start], merged_up):
+        start -= 1
     top, below = rows[start], rows[start + 1 :]
     notes = [f"the table starts at line {top.line}"] if start else []
     if not options.header:
@@ -81,13 +88,20 @@ def find_layout(rows: list[Row], options: ReadOptions, separator: str = ",") -> 
         names = unique_names([""] * len(top.cells), margin, keep_first=False)
         return Layout(names, set(names), rows[start:], top.line, notes)
 
+    last_line = top.line
+    while last_line + 1 in merged_up or (options.skip is None and _names_go_on(top, below)):
+        last_line += 1
+        if below and below[0].line == last_line:
+            top, below = _joined_names(top, below[0]), below[1:]
+    if last_line > top.line:
+        notes.append(f"the names are in lines {top.line} to {last_line}")
     if below and _is_rule(below[0], separator):
         first_line, below = below[0].line + 1, below[1:]
     elif below and _holds_units(below[0], below[1:]):
         notes.append(f"line {below[0].line} holds units")
         first_line, below = below[0].line + 1, below[1:]
     else:
-        first_line = top.line + 1
+        first_line = last_line + 1
     # R and pandas print no name above the row names.
     row_names = separator in " \t" and _lacks_first_name(top, below)
     written = ["", *top.cells] if row_names else top.cells
@@ -169,6 +183,40 @@ def _is_rule(row: Row, separator: str) -> bool:
     """Between bars a rule may be a single dash, which elsewhere is a value."""
     cells = filter(None, row.cells)
     return all(_RULE.fullmatch(cell) or (cell, separator) == ("-", "|") for cell in cells)
+
+
+def _is_merged_with(above: Row, row: Row, merged_up: Container[int]) -> bool:
+    return all(line in merged_up for line in range(above.line + 1, row.line + 1))
+
+
+def _heads_group(top: Row, row: Row, at: int) -> bool:
+    """Whether a cell of `top` stretches over two cells of the row, as a merged one is saved."""
+    return top.cells[at + 1 : at + 2] == [""] and all(row.cells[at : at + 2])
+
+
+def _names_go_on(top: Row, below: list[Row]) -> bool:
+    """Whether the next row is blank under some names, and has new words under a group's name."""
+    if (
+        len(below) < 2
+        or below[0].line > top.line + _MOST_DETAIL_ROWS
+        or len(below[0].cells) != len(top.cells)
+    ):
+        return False
+    row = below[0]
+    grouped = any(_heads_group(top, row, at) for at in top.filled)
+    if not (grouped and set(top.filled) - set(row.filled)):
+        return False
+    columns = [(cell, values) for cell, values in _columns(row, below[1:]) if cell]
+    return all(cell[0].isalpha() and cell != "NA" and cell not in under for cell, under in columns)
+
+
+def _joined_names(top: Row, row: Row) -> Row:
+    """A group gives way to its columns' names, but a name does not to the unit under it."""
+    names = [
+        row.cells[at] if not name or _heads_group(top, row, at) else name
+        for at, name in enumerate(top.cells)
+    ]
+    return Row(top.line, names)
 
 
 def _is_second_header(row: Row, below: list[Row]) -> bool:

@@ -57,7 +57,11 @@ class Worksheet:
             raise InputError(
                 "it is damaged, has a password or is no workbook; unpack it if it is an archive"
             ) from error
-        self.layout = find_layout(self._head_rows(options.skip or 0), options)
+        head = self._head_rows(options.skip or 0)
+        end = head[-1].line + 1 if head else 0
+        heights = {(first, min(last, end)) for _, first, last in spans if first < end}
+        merged_up = {line + 1 for first, last in heights for line in range(first, last)}
+        self.layout = find_layout(head, options, merged_up=merged_up)
         if spans := [span for span in spans if span[1] >= self.layout.first_line]:
             self._cells = _filled_down(self._cells, spans)
             notes.append("merged cells count for each of their rows")

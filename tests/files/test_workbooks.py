@@ -1,5 +1,7 @@
 """What only a spreadsheet has: merged headers, and cells formatted as times."""
 
+from datetime import date, timedelta
+
 import pytest
 import xlsxwriter
 
@@ -47,3 +49,44 @@ def test_such_a_header_saved_as_csv(rows, save):
 
 def test_a_first_row_with_holes_is_data(save):
     assert ig.read(save("n,a,,y\n,u,v,p\n1,u,w,q\n2,t,v,p\n")).height == 3
+
+
+def formatted(path, cells, number_format, **book_options):
+    with xlsxwriter.Workbook(path, book_options) as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 1, "Shifts")
+        sheet.write_row(2, 1, ["x", "y"])
+        sheet.write_column(3, 1, cells, book.add_format({"num_format": number_format}))
+        sheet.write_column(3, 2, ["p", *["q"] * (len(cells) - 1)])
+    return path
+
+
+@pytest.mark.parametrize("date_1904", [False, True])
+@pytest.mark.parametrize(
+    ("number_format", "hours"),
+    [
+        ("hh:mm", [0, 14.5]),
+        ("[h]:mm", [6, 39]),
+        ("[h]:mm:ss", [-1.5, 5000]),
+        ("mm:ss.0", [0.001, 1]),
+    ],
+)
+def test_times_are_durations(number_format, hours, date_1904, tmp_path):
+    cells = [*(hour / 24 for hour in hours), "NA"]
+    path = formatted(tmp_path / "book.xlsx", cells, number_format, date_1904=date_1904)
+    assert ig.read(path)["x"].to_list() == [*(timedelta(hours=hour) for hour in hours), None]
+
+
+def test_early_dates_stay_dates(tmp_path):
+    days = [date(1900, 6, 1), date(1905, 3, 25)]
+    assert ig.read(formatted(tmp_path / "book.xlsx", days, "d/m/yyyy"))["x"].to_list() == days
+
+
+def test_a_word_among_times_is_named(tmp_path):
+    with pytest.raises(ig.InputError, match=r"line 6 has 'late'.*--na late"):
+        ig.read(formatted(tmp_path / "book.xlsx", [0.25, 0.5, "late"], "hh:mm"))
+
+
+def test_a_tree_on_times_reads_them_in_text(tmp_path, save):
+    tree = ig.grow(formatted(tmp_path / "book.xlsx", [0.25, 1.5], "[h]:mm"))
+    assert tree.predict(save("x\n7:00\n39:00:00\n")).tolist() == ["p", "q"]

@@ -150,5 +150,6 @@ class InferredTable:
             [content.name for content, _ in self._files],
             self._files[0][1].separator,
             set(filter(None, map(kinds.proven_mark, findings.values()))),
+            {name for _, grid in self._files for name in grid.layout.timed},
         )
         return kinds.decide_all({name: findings[name] for name in names}, context)

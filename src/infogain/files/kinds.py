@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from infogain.errors import InputError
-from infogain.files import dates, numbers, spelling
+from infogain.files import dates, durations, numbers, spelling
 from infogain.files.source import ReadOptions, match_names, unused_names
 from infogain.files.survey import IN_UNIT, NUMBER_FORMS, Findings, Sighting
 
@@ -32,6 +32,8 @@ class Context:
     files: Sequence[str]
     separator: str
     proven_marks: set[str]
+    timed: set[str]
+    """The columns whose cells a workbook formats as times."""
 
     def error(self, sighting: Sighting, name: str, problem: str) -> InputError:
         cell = repr(sighting.cell[:60]) if sighting.cell else "a number"
@@ -41,7 +43,11 @@ class Context:
 
 def proven_mark(found: Findings) -> str | None:
     marks = [mark for mark in ".," if found.counts[mark]]
-    return marks[0] if len(marks) == 1 and not found.counts["word"] else None
+    return (
+        marks[0]
+        if len(marks) == 1 and not (found.counts["word"] or found.counts["clock"])
+        else None
+    )
 
 
 def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, Kind]:
@@ -76,11 +82,13 @@ def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, 
 def _decide(name: str, found: Findings, context: Context, numeric: bool) -> Kind:
     """The kind of a column. `numeric` rules out text."""
     counts = found.counts
+    if counts["clock"] > counts["date"] + found.numbers and (numeric or name in context.timed):
+        return _duration_kind(name, found, context)
     is_date = counts["date"] > found.numbers
     values = counts["date"] if is_date else found.numbers
     unit, other_units = (None, []) if is_date else _units(found)
     values -= sum(counts[form] for form in other_units)
-    stray_forms = ["word", *(NUMBER_FORMS if is_date else ["date"]), *other_units]
+    stray_forms = ["word", "clock", *(NUMBER_FORMS if is_date else ["date"]), *other_units]
     strays = sum(counts[form] for form in stray_forms)
     if not numeric:
         if not values:
@@ -93,7 +101,7 @@ def _decide(name: str, found: Findings, context: Context, numeric: bool) -> Kind
 
     stray = min(found.first[form] for form in stray_forms if counts[form])
     if numeric or _is_measurement(found, values, strays) or _files_disagree(found):
-        advice = f"correct it, or if it means missing say na= (--na {_shell_word(stray.cell)})"
+        advice = _advice(stray)
         problem = f"which {'must hold' if numeric else 'otherwise holds'} "
         problem += (
             f"{'dates' if is_date else f'numbers in {unit}' if unit else 'numbers'}; {advice}"
@@ -135,8 +143,10 @@ def _text_kind(found: Findings, options: ReadOptions, known: Sequence[str] = ())
     return Kind(parse=lambda cells: cells.replace(merged), note=note) if merged else Kind(note=note)
 
 
-def _shell_word(cell: str) -> str:
-    return shlex.quote(cell) if cell.isprintable() and len(cell) <= 60 else "WORD"
+def _advice(stray: Sighting) -> str:
+    cell = stray.cell
+    word = shlex.quote(cell) if cell.isprintable() and len(cell) <= 60 else "WORD"
+    return f"correct it, or if it means missing say na= (--na {word})"
 
 
 def _are_codes(found: Findings) -> bool:
@@ -234,3 +244,10 @@ def _date_kind(name: str, found: Findings, context: Context) -> Kind:
     if decades:
         notes.append(f"years from {dates.FIRST_SHORT_YEAR} to {dates.FIRST_SHORT_YEAR + 99}")
     return Kind(dtype, parse, ", ".join(notes) or None)
+
+
+def _duration_kind(name: str, found: Findings, context: Context) -> Kind:
+    if strays := [found.first[f] for f in ("word", "date", *NUMBER_FORMS) if found.counts[f]]:
+        problem = f"which otherwise holds times; {_advice(min(strays))}"
+        raise context.error(min(strays), name, problem)
+    return Kind(durations.DTYPE, durations.parse_durations)

@@ -52,6 +52,8 @@ class Layout:
     """The first rows of data."""
     first_line: int
     notes: list[str]
+    timed: frozenset[str] = frozenset()
+    """Columns that a workbook formats as times of day or durations."""
 
 
 class Grid(Protocol):
@@ -196,11 +198,7 @@ def _heads_group(top: Row, row: Row, at: int) -> bool:
 
 def _names_go_on(top: Row, below: list[Row]) -> bool:
     """Whether the next row is blank under some names, and has new words under a group's name."""
-    if (
-        len(below) < 2
-        or below[0].line > top.line + _MOST_DETAIL_ROWS
-        or len(below[0].cells) != len(top.cells)
-    ):
+    if len(below) < 2 or len(below[0].cells) != len(top.cells):
         return False
     row = below[0]
     grouped = any(_heads_group(top, row, at) for at in top.filled)

@@ -10,7 +10,7 @@ import polars as pl
 
 from infogain import limits
 from infogain.errors import InputError
-from infogain.files import dates, numbers, spelling
+from infogain.files import dates, durations, numbers, spelling
 from infogain.files.layout import PADDING, Block
 from infogain.files.source import ReadOptions
 
@@ -38,7 +38,7 @@ class Sighting(NamedTuple):
 class Findings:
     """How many cells of a column have each trait, and the first cell that has it.
 
-    Every known cell has one form: one of `NUMBER_FORMS`, "date", "marker" or "word".
+    Every known cell has one form: one of `NUMBER_FORMS`, "date", "clock", "marker" or "word".
     Numbers are also "percent", "bare" or, say, "in kg"; they may be "padded" or "decorated", and
     have a ".fraction" or ",fraction". Dates may be "timed", "not dmy" and so on, "order matters",
     or, say, "short 3 as dmy" if their year is then 30 to 39. Other cells may look like a "gap",
@@ -207,7 +207,9 @@ def _classify(distinct: pl.DataFrame, options: ReadOptions) -> Iterable[pl.DataF
     if days.height:
         yield _with_date_traits(days)
     marker = cell.str.to_lowercase().is_in(numbers.MARKERS if options.na is None else ["nan"])
-    form = pl.when(marker).then(pl.lit("marker")).otherwise(pl.lit("word"))
+    clock = cell.str.contains(durations.CLOCK_LIKE)
+    form = pl.when(marker).then(pl.lit("marker")).when(clock).then(pl.lit("clock"))
+    form = form.otherwise(pl.lit("word"))
     gap = (marker & (cell.str.to_lowercase() != "none")) | (cell == "?")
     hint = pl.when(gap).then(pl.lit("|gap")).when(cell == "+").then(pl.lit("|+"))
     yield rest.with_columns(traits=form + hint.otherwise(pl.lit("")))

@@ -6,6 +6,9 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 from xml.etree import ElementTree
@@ -15,11 +18,16 @@ import polars as pl
 
 from infogain.errors import InputError, unknown_name
 from infogain.files.content import Content, check_expansion, check_width
+from infogain.files.durations import clock_text
 from infogain.files.layout import HEAD_ROWS, PADDING, Block, Row, find_layout, listed
 from infogain.files.source import ReadOptions
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BYTES_PER_CELL = 32
+# As text, the reader gives a time or a duration as that long after the calendar's start.
+_EARLY_MOMENT = r"^(?:189|19[01])[0-9]-[0-9]{2}-[0-9]{2} [0-9:.]+$"
+# Excel's calendar is wrong before March 1900, so nobody keeps dates there.
+_NO_DATE = timedelta(days=61)
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]{1,3}([0-9]{1,9})"')
 
 # A merged cell's column, first row and last row, all from 1.
@@ -41,6 +49,7 @@ class Worksheet:
         try:
             merged = _scan_archive(data) if data.startswith(_ZIP) else {}
             name, self._cells, notes = _load_sheet(data, options.sheet)
+            timed = _rewrite_times(self._cells, data, name)
             spans = merged.get(_sheet_file(data, name), []) if any(merged.values()) else []
         except InputError:
             raise
@@ -61,7 +70,8 @@ class Worksheet:
         end = head[-1].line + 1 if head else 0
         heights = {(first, min(last, end)) for _, first, last in spans if first < end}
         merged_up = {line + 1 for first, last in heights for line in range(first, last)}
-        self.layout = find_layout(head, options, merged_up=merged_up)
+        layout = find_layout(head, options, merged_up=merged_up)
+        self.layout = replace(layout, timed=frozenset(layout.names[at] for at in timed))
         if spans := [span for span in spans if span[1] >= self.layout.first_line]:
             self._cells = _filled_down(self._cells, spans)
             notes.append("merged cells count for each of their rows")
@@ -174,6 +184,30 @@ def _load_sheet(data: bytes, wanted: str | int | None) -> tuple[str, pl.DataFram
     )
     others = [other for other in names if other != name] if wanted is None else []
     return name, cells, [f"sheet {name!r}, not {listed(others)} (--sheet)"] if others else []
+
+
+def _rewrite_times(cells: pl.DataFrame, data: bytes, sheet: str) -> list[int]:
+    """Write times and durations as a clock shows them, and return their columns' positions."""
+    import fastexcel
+
+    early = [at for at, text in enumerate(cells) if text.str.contains(_EARLY_MOMENT).any()]
+    if not early:
+        return []
+    load = partial(fastexcel.read_excel(data).load_sheet, sheet, header_row=None)
+    elapsed, timed = load(skip_rows=0, dtypes="duration").to_polars(), []
+    for at in early:
+        spans = elapsed.to_series(at)
+        if (row := spans.arg_max()) is None:
+            continue
+        # The reader tells a duration's format from a date's, but not a time of day's.
+        if (
+            spans[row] < _NO_DATE
+            or load(skip_rows=row, n_rows=1).to_polars().dtypes[at] == pl.Duration
+        ):
+            text = cells.to_series(at)
+            cells.replace_column(at, text.zip_with(spans.is_null(), clock_text(spans)))
+            timed.append(at)
+    return timed
 
 
 def _sheet_name(wanted: str, names: list[str]) -> str:

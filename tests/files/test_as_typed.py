@@ -138,3 +138,26 @@ def test_a_merged_cell_counts_for_each_of_its_rows(tmp_path):
 def test_headers_that_name_rows(name, marked):
     data = {name: range(10), "x": [0, 1] * 5, "y": list("pq") * 5}
     assert ig.rank(data)[name].identifier == marked
+
+
+@pytest.mark.parametrize(
+    ("cells", "mark", "values"),
+    [
+        (["0,95", "2,45"], ",", [0.95, 2.45]),
+        (["1", "2", "NA", "-1.200,5"], ",", [1, 2, None, -1200.5]),
+        (["12,5 EUR", "7,25 EUR"], ",", [12.5, 7.25]),
+        (["1,200", "950"], ".", [1200, 950]),
+    ],
+)
+def test_one_column_of_numbers_with_commas(cells, mark, values, save):
+    path = save("\n".join(["w", *cells]))
+    assert ig.read(path, decimal=mark).to_dict(as_series=False) == {"w": values}
+    with pytest.raises(InputError, match="--decimal"):
+        ig.read(path)
+
+
+def test_what_else_settles_one_column(save):
+    assert ig.read(save("0,95\n2,45\n"), header=False, decimal=",").rows() == [(0.95,), (2.45,)]
+    path = save("w\n0,95\n2,45\n")
+    assert ig.grow({"w": [1, 2], "y": ["p", "q"]}).predict(path).tolist() == ["p", "q"]
+    assert ig.read(path, header=False, separator=",").rows() == [(0, 95), (2, 45)]

@@ -16,15 +16,18 @@ from numpy.typing import NDArray
 
 from infogain import limits
 from infogain.errors import InputError
+from infogain.files import numbers
 from infogain.files.content import HEAD_BYTES, Content, check_width, one_ahead
 from infogain.files.layout import HEAD_ROWS, PADDING, Block, Row, find_layout
-from infogain.files.source import ReadOptions
+from infogain.files.source import ReadOptions, match_names
 
 _SEPARATOR_NAMES = {
     "\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars",
     "，": "full-width commas", "；": "full-width semicolons", "、": "enumeration commas",
     " ": "spaces",
 }  # fmt: skip
+# A single column is split at tabs, which it lacks, and which say nothing about its decimal mark.
+_NO_SEPARATOR = "\t"
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 # Each of these separators is an ASCII character together with its stand-ins.
 _STAND_INS = {"，": (",", "，"), "；": (";", "；"), "、": (",", "、"), " ": (" ", "\t\xa0\u3000")}
@@ -46,6 +49,8 @@ class DelimitedText:
         skip = options.skip or 0
         head = _first_lines(content, skip)
         self.separator = _given_separator(options.separator) or _find_separator(head)
+        if options.separator is None and self.separator == "," and _is_one_column(head, options):
+            self.separator = _NO_SEPARATOR
         rows = _head_rows(head, self.separator, skip + 1)
         self.layout = find_layout(rows, options, self.separator)
         if options.separator is None and self.separator not in ",\t":
@@ -218,11 +223,38 @@ def _find_separator(head: bytes) -> str:
     # Spaces also stand inside names and values, so they need a better claim than the others.
     by_spaces = agreement.pop(" ", 0)
     if not agreement:
-        return " " if by_spaces > 0.5 else max(",\t;", key=lambda mark: head.count(mark.encode()))
+        marks = (_NO_SEPARATOR, ",", ";")
+        return " " if by_spaces > 0.5 else max(marks, key=lambda mark: head.count(mark.encode()))
     best = max(agreement, key=agreement.__getitem__)
     # Tables that are lined up by hand mix tabs and spaces.
     by_hand = best == "\t" and by_spaces == 1
     return " " if by_spaces > agreement[best] and (by_hand or not splits_first[best]) else best
+
+
+def _is_one_column(head: bytes, options: ReadOptions) -> bool:
+    """Whether the commas stand inside numbers, one to a line, and not between cells."""
+    top, _, below = (
+        head.decode().strip().partition("\n") if options.header else ("", "", head.decode())
+    )
+    if "," in top or not (options.header or options.decimal == ","):
+        return False
+    cell = pl.col("cell")
+    lines = pl.DataFrame({"cell": below.split("\n", HEAD_ROWS)[:HEAD_ROWS]})
+    forms = lines.filter(cell.str.contains(",")).select(
+        numbers.number_form(numbers.undecorated(cell.str.strip_chars(PADDING)))
+    )
+    if forms.is_empty() or forms.to_series().has_nulls():
+        return False
+    if options.decimal or match_names(
+        [*options.numeric, *options.categorical], [top.strip(PADDING + '"')]
+    ):
+        return True
+    line = head[: head.index(b",")].count(b"\n") + 1 + (options.skip or 0)
+    raise InputError(
+        f"line {line} looks like data in several columns, or like one number; say decimal= "
+        "(--decimal , or .) if it is one number, or else separator= (--separator ,) and "
+        "header=False (--no-header)"
+    )
 
 
 def _head_rows(head: bytes, separator: str, line: int) -> list[Row]:

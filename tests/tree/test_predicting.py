@@ -250,3 +250,27 @@ def test_folds_read_a_validation_array_by_the_whole_tables_columns():
     for features in ([2, 0], [2, 1, 0]):
         options = {"features": features, "algorithm": "id3", "validation": (X, X[:, 2])}
         assert ig.cross_validate(X, X[:, 2], cv=3, **options).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "classes"),
+    [
+        ("x,z\n1,a\n,\n9,b\n", "prq"),
+        ("x,z\n,\n\n1,a\n\n , \n9,b\n,\n\n", "rprqr"),
+        ('x;"z\nz"\n"";""\n1;a\n', "rp"),
+        ("x,z\n,\n", "r"),
+        ("x\n1\n\n9\n", "prq"),
+        ("x\n\n\n1\n9\n\n", "rrpqr"),
+        ("x\n\n", "r"),
+        ('x\n""\n1\n \n "9"\n', "rprq"),
+        ("x\n" + "\n\n1\n" * 3000, "rrp" * 3000),
+        ('{"x": 1}\n{"x": null}\n\n{}\n', "prr"),
+    ],
+    ids=range(10),
+)
+def test_a_blank_row_gets_a_prediction(text, classes, command):
+    tree = ig.grow({"x": [1, 5, 5, 9], "y": list("prrq")})
+    tree.save("m.json")
+    for memory in (None, 10_000):
+        assert "".join(tree.predict(written(text), memory=memory)) == classes
+    assert command("predict", "m.json", "new.csv")[1].split() == ["prediction", *classes]

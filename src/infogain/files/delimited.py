@@ -60,7 +60,21 @@ class DelimitedText:
         self._keys = [str(position) for position in range(len(self.layout.names))]
         # A name with a quoted line break makes the header longer than one line.
         self._first_line = self.layout.head[0].line if self.layout.head else None
+        self._keep_blank = options.keep_blank
+        if self._keep_blank:
+            self._first_line = self._first_line_of_any_row(head, options)
         self._decimal_comma = self.separator == ";" and b"." not in head
+
+    def _first_line_of_any_row(self, head: bytes, options: ReadOptions) -> int:
+        """Blank rows may stand between the header and the first row with a value."""
+        skip = options.skip or 0
+        lines = dict(enumerate(head.decode().split("\n"), start=skip + 1))
+        blank = re.compile(rf'(?:[\s{re.escape(self.separator)}]|"")*')
+        least = self.layout.first_line if options.header else skip + 1
+        line = self._first_line or max(lines)
+        while line > least and blank.fullmatch(lines[line - 1]):
+            line -= 1
+        return line
 
     def blocks(self, size: int, expected: Mapping[str, pl.DataType]) -> Iterator[Block]:
         if self._first_line is None:
@@ -128,8 +142,11 @@ class DelimitedText:
         """The block, and the lines of a last row whose quote is still open."""
         rows, pending = [], b""
         try:
-            for row in _split_rows(chunk, self._delimiter, line):
-                rows.append(Row(row.line, self._fit(row)))
+            for row in _split_rows(chunk, self._delimiter, line, blank=self._keep_blank):
+                if "".join(row.cells).strip(PADDING):
+                    rows.append(Row(row.line, self._fit(row)))
+                elif len(row.cells) > 1 or len(self._keys) == 1:  # An empty line has one cell.
+                    rows.append(Row(row.line, [""] * len(self._keys)))
         except OpenQuoteError as error:
             pending = chunk.split(b"\n", error.line - line)[-1]
         columns = zip(*(row.cells for row in rows), strict=True) if rows else [()] * len(self._keys)
@@ -286,8 +303,8 @@ def _unify_separators(chunk: bytes, separator: str) -> bytes:
     return chunk
 
 
-def _split_rows(chunk: bytes, delimiter: str, line: int) -> Iterator[Row]:
-    """The rows that hold anything. `line` is the number of the first line."""
+def _split_rows(chunk: bytes, delimiter: str, line: int, *, blank: bool = False) -> Iterator[Row]:
+    """The rows that hold anything, or `blank` ones too. `line` is the number of the first line."""
     if csv.field_size_limit() < limits.MAX_CELL_BYTES:
         csv.field_size_limit(limits.MAX_CELL_BYTES)
     # The last of these lines is empty, and belongs to a row only if a quote is left open.
@@ -305,7 +322,7 @@ def _split_rows(chunk: bytes, delimiter: str, line: int) -> Iterator[Row]:
                 # Two stray quotes must not make one cell of all the rows between them.
                 next(csv.reader(lines[start:end], reader.dialect, strict=True))
             drawn = len(cells) == 1 and _DRAWN_LINE.fullmatch(cells[0])
-            if "".join(cells).strip(PADDING) and not drawn:
+            if ("".join(cells).strip(PADDING) or (blank and end < len(lines))) and not drawn:
                 yield Row(line + start, cells)
             start = end
     except csv.Error as error:

@@ -36,6 +36,8 @@ class ReadOptions:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     skip: int | None = None
+    keep_blank: bool = False
+    """Whether a row of empty cells is a row, as it is where each row gets an answer."""
 
     categorical: tuple[str, ...] = ()
     """Used as categories, so that doubtful numbers are text and no error. May be ("all",)."""

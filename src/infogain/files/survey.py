@@ -92,7 +92,7 @@ def tidy(block: Block, options: ReadOptions) -> Block:
             cells = cells.with_columns(untidy.str.strip_chars(PADDING).str.normalize("NFC"))
             cells = cells.with_columns(pl.when(untidy != "").then(untidy).name.keep())
     lines = block.lines
-    if all(cells.null_count().row(0)):
+    if all(cells.null_count().row(0)) and not options.keep_blank:
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         cells, lines = cells.filter(filled), lines[filled.to_numpy()]
     missing = list(_QUESTION_MARKS if options.na is None else options.na)

@@ -53,6 +53,7 @@ def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> 
     options = replace(
         source.options,
         na=na,
+        keep_blank=True,
         case=source.options.case or tree.reading.case,
         values=words,
         numeric=tuple(numeric),

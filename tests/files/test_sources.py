@@ -93,3 +93,20 @@ def test_a_damaged_parquet_page_never_loses_rows(tmp_path):
     path.write_bytes(path.read_bytes().replace(b",\x15\x1c\x15\x10", b",\x15\x22\x15\x10"))
     with pytest.raises(InputError, match="damaged"):
         list(BlockReader(Source(path)))
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+@pytest.mark.parametrize("first", ["800,1", "0.5,1", "800,0.5"])
+def test_a_file_does_not_settle_the_decimal_mark_of_another_kind(first, names, save, tmp_path):
+    save(f"x,z\n{first}\n", f"{names[0]}.csv")
+    save("x;z\n900;1\n1.200;1\n", f"{names[1]}.csv")
+    with pytest.raises(InputError, match=rf"{names[1]}.csv: line 3 has '1.200'.*--decimal"):
+        read(tmp_path)
+
+
+def test_files_of_one_kind_settle_the_decimal_mark(save, tmp_path):
+    save("x,z\n800,1\n", "a.csv")
+    save("x;z\n1.200;1\n", "b.csv")
+    assert read(tmp_path, decimal=",")["x"].to_list() == [800, 1200]
+    save("x;z\n5;0,5\n", "c.csv")
+    assert read(tmp_path)["x"].to_list() == [800, 1200, 5]

@@ -145,11 +145,12 @@ class InferredTable:
             name for name, found in findings.items()
             if found.counts or name not in unnamed or not (self.rows or options.header)
         ]  # fmt: skip
+        separators = [grid.separator for _, grid in self._files]
         context = kinds.Context(
             options,
             [content.name for content, _ in self._files],
-            self._files[0][1].separator,
-            set(filter(None, map(kinds.proven_mark, findings.values()))),
+            separators,
+            {mark for found in findings.values() for mark in kinds.proven_marks(found, separators)},
             {name for _, grid in self._files for name in grid.layout.timed},
         )
         return kinds.decide_all({name: findings[name] for name in names}, context)

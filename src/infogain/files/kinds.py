@@ -30,8 +30,10 @@ class Context:
 
     options: ReadOptions
     files: Sequence[str]
-    separator: str
-    proven_marks: set[str]
+    separators: Sequence[str]
+    """Of each file. Files that differ in it may come from different countries."""
+    proven_marks: set[tuple[str, str]]
+    """Each decimal mark that some column proves, after the separator of the file."""
     timed: set[str]
     """The columns whose cells a workbook formats as times."""
 
@@ -41,13 +43,20 @@ class Context:
         return InputError(f"{place} has {cell} in column {name!r}, {problem}")
 
 
-def proven_mark(found: Findings) -> str | None:
+def proven_marks(found: Findings, separators: Sequence[str]) -> set[tuple[str, str]]:
+    """What one column adds to `Context.proven_marks`."""
     marks = [mark for mark in ".," if found.counts[mark]]
-    return (
-        marks[0]
-        if len(marks) == 1 and not (found.counts["word"] or found.counts["clock"])
-        else None
-    )
+    if len(marks) != 1 or found.counts["word"] or found.counts["clock"]:
+        return set()
+    return {(separator, marks[0]) for separator in _by_separator(found, marks, separators)}
+
+
+def _by_separator(
+    found: Findings, traits: Sequence[str], separators: Sequence[str]
+) -> dict[str, Sighting]:
+    """The first cell with one of the traits, in the files of each separator."""
+    seen = [first[t] for first in found.first_by_file.values() for t in traits if t in first]
+    return {separators[sighting.file]: sighting for sighting in sorted(seen, reverse=True)}
 
 
 def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, Kind]:
@@ -167,8 +176,13 @@ def _is_measurement(found: Findings, values: int, strays: int) -> bool:
 
 def _files_disagree(found: Findings) -> bool:
     """Whether the column holds only words in one file, and none in another."""
-    files = [forms - {"marker", "gap", "+"} for forms in found.forms_by_file.values()]
-    return {"word"} in files and any(forms and "word" not in forms for forms in files)
+    words = {"word", "clock"}
+    files = [
+        forms
+        for first in found.first_by_file.values()
+        if (forms := first.keys() - {"marker", "gap", "+"})
+    ]
+    return any(forms <= words for forms in files) and any(not forms & words for forms in files)
 
 
 def _number_kind(name: str, found: Findings, context: Context) -> Kind:
@@ -197,24 +211,28 @@ def _number_kind(name: str, found: Findings, context: Context) -> Kind:
 def _decimal_mark(name: str, found: Findings, context: Context) -> str:
     counts = found.counts
     proven = sorted((mark for mark in ".," if counts[mark]), key=lambda mark: -counts[mark])
-    if mark := context.options.decimal or "".join(proven[:1]):
-        if others := [other for other in proven if other != mark]:
-            problem = f"where the decimal mark is {mark!r}; correct it, {_OR_CATEGORICAL}"
-            raise context.error(found.first[others[0]], name, problem)
+    mark = context.options.decimal or "".join(proven[:1])
+    if others := [other for other in proven if other != mark]:
+        problem = f"where the decimal mark is {mark!r}; correct it, {_OR_CATEGORICAL}"
+        raise context.error(found.first[others[0]], name, problem)
+    if context.options.decimal:
         return mark
-    doubtful = [form for form in (",?", ".?") if counts[form]]
-    if not doubtful:
-        return "."
-    # The other columns may settle it, and so may the habits of those who use this separator.
-    marks = set(context.proven_marks)
+    marks, settled = set(proven), _by_separator(found, proven, context.separators)
+    for separator, doubt in _by_separator(found, (",?", ".?"), context.separators).items():
+        if separator not in settled:
+            implied = _implied_marks(found, separator, context)
+            if len(marks := marks | implied) != 1 or not implied:
+                advice = "name the decimal mark with decimal= (--decimal . or ,)"
+                raise context.error(doubt, name, f"which can be read two ways; {advice}")
+    return marks.pop() if marks else "."
+
+
+def _implied_marks(found: Findings, separator: str, context: Context) -> set[str]:
+    """What the other columns suggest, and the habits of those who use this separator."""
+    marks = {mark for other, mark in context.proven_marks if other == separator}
     # 1.200 beside 950 is what a German spreadsheet puts on the clipboard.
-    plausible = context.separator != ";" and doubtful == [".?"] and not counts["whole"]
-    if context.separator == "," or plausible:
-        marks.add(".")
-    if len(marks) == 1:
-        return marks.pop()
-    problem = "which can be read two ways; name the decimal mark with decimal= (--decimal . or ,)"
-    raise context.error(found.first[doubtful[0]], name, problem)
+    plausible = separator != ";" and not (found.counts[",?"] or found.counts["whole"])
+    return marks | {"."} if separator == "," or plausible else marks
 
 
 def _date_kind(name: str, found: Findings, context: Context) -> Kind:

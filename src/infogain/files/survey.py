@@ -47,15 +47,16 @@ class Findings:
 
     counts: Counter[str] = field(default_factory=Counter)
     first: dict[str, Sighting] = field(default_factory=dict)
-    forms_by_file: dict[int, set[str]] = field(default_factory=dict)
+    first_by_file: dict[int, dict[str, Sighting]] = field(default_factory=dict)
     spellings: Counter[str] | None = field(default_factory=Counter)
     """The words in order of appearance; None if there are too many to be categories."""
 
     def add(self, traits: Iterable[str], count: int, sighting: Sighting) -> None:
+        in_file = self.first_by_file.setdefault(sighting.file, {})
         for trait in traits:
             self.counts[trait] += count
             self.first[trait] = min(self.first.get(trait, sighting), sighting)
-            self.forms_by_file.setdefault(sighting.file, set()).add(trait)
+            in_file[trait] = min(in_file.get(trait, sighting), sighting)
 
     @property
     def numbers(self) -> int:

@@ -172,3 +172,47 @@ def test_gains_of_values_that_other_readers_lose(cells, labels, gain, save):
     rows = "".join(f"{cell},{label}\n" for cell, label in zip(cells.split(), labels, strict=True))
     score = ig.rank(save("x,y\n" + rows))["x"]
     assert (score.kind, score.gain) == ("categorical", pytest.approx(gain, abs=1e-12))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["3.1", "3.10", "NA"], ["3.1", "3.10", None]),
+        (["3,1", "3,10"], ["3,1", "3,10"]),
+        ([*["2024.1"] * 300, "2024.10"], [*["2024.1"] * 300, "2024.10"]),
+        ([*["7"] * 300, "7.1", "7.10"], [*["7"] * 300, "7.1", "7.10"]),
+        ([*["38.9"] * 30, "038.9"], [*["38.9"] * 30, "038.9"]),
+        (["1E3", "10E2"], ["1E3", "10E2"]),
+        (["5%", "7.5%"], ["5%", "7.5%"]),
+        (["2K", "4K"], ["2K", "4K"]),
+        (["1", "1.0", "1.00", "2.5"], [1, 1, 1, 2.5]),
+        (["5%", "5.0%"], [0.05, 0.05]),
+        (["1,200", "1200"], [1200, 1200]),
+    ],
+)
+def test_categories_that_look_like_numbers(cells, values, column):
+    for named in ("x", "all", 0):
+        assert column(cells, categorical=(named,)) == values
+
+
+def test_codes_are_told_apart_in_features_and_classes(save):
+    path = save("x,y\n" + "3.1,1.1\n3.10,1.10\n" * 3)
+    assert ig.rank(path, categorical="all")["x"].gain == 1
+    tree = ig.grow(path, categorical=["x", "y"])
+    assert tree.predict_proba(save("x\n3.10\n3.1\nNA\n")).tolist() == [[0, 1], [1, 0], [0.5, 0.5]]
+    assert "1.10" in tree.explain(path).render("text")
+
+
+@pytest.mark.parametrize("classes", [["2K", "4K"], ["10%", "5%"], ["$10", "$20"]])
+@pytest.mark.parametrize("memory", [None, 10_000])
+def test_classes_keep_their_text(classes, memory, save):
+    path = save("x,y,w\n" + f"1,{classes[0]},1\n2,{classes[1]},1\n" * 500)
+    for roles in ({"weights": "w"}, {"target": "y"}, {"target": 1, "categorical": "y"}):
+        tree = ig.grow(path, algorithm="id3", memory=memory, **roles)
+        assert tree.predict(path)[:2].tolist() == classes
+
+
+def test_amounts_that_are_measured_are_no_classes(save):
+    for amounts in (range(30), [1.5, 2.5]):
+        with pytest.raises(InputError, match="continuous"):
+            ig.rank(save("x,y\n" + "".join(f"1,{amount}kg\n" for amount in amounts)))

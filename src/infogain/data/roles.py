@@ -1,7 +1,7 @@
 """Which column is the target, which the weights, and which are features. Names only, no rows."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -58,15 +58,23 @@ class Request:
         used = None
         if self.features is not None and self.target is not None:
             roles = [role for role in (self.target, self.weights) if is_name(role)]
-            used = _as_text([*self.features, *roles])
+            used = (*self.features, *roles)
         options = replace(
             source.options,
-            categorical=_as_text(self.categorical),
-            numeric=_as_text(self.numeric),
-            ignore=_as_text(self.ignore),
+            categorical=tuple(self.categorical or ()),
+            numeric=tuple(self.numeric or ()),
+            ignore=tuple(self.ignore or ()),
             only=used,
         )
+        if self.target is None or is_name(self.target):
+            options = replace(options, target=self._target_among)
         return replace(source, options=options)
+
+    def _target_among(self, names: Sequence[str]) -> str | None:
+        try:
+            return self.roles(Header(names, any_case=True)).target
+        except InputError:
+            return None  # It is raised again once the table is read.
 
     def roles(self, header: Header) -> Roles:
         weights = find_name(self.weights, header) if is_name(self.weights) else None
@@ -117,10 +125,6 @@ def find_name(name: str | int, header: Header) -> str:
 
 def _find_names(names: Names, header: Header) -> list[str]:
     return list(dict.fromkeys(find_name(name, header) for name in names or ()))
-
-
-def _as_text(names: Names) -> tuple[str, ...]:
-    return tuple(map(str, names or ()))
 
 
 def _default_target(header: Header, taken: set[str | None]) -> str:

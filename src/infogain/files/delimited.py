@@ -263,7 +263,7 @@ def _is_one_column(head: bytes, options: ReadOptions) -> bool:
     if forms.is_empty() or forms.to_series().has_nulls():
         return False
     if options.decimal or match_names(
-        [*options.numeric, *options.categorical], [top.strip(PADDING + '"')]
+        [*options.numeric, *options.lenient], [top.strip(PADDING + '"')]
     ):
         return True
     line = head[: head.index(b",")].count(b"\n") + 1 + (options.skip or 0)

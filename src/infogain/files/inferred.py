@@ -10,7 +10,7 @@ import polars as pl
 from infogain.files import kinds, numbers
 from infogain.files.content import Content, blaming
 from infogain.files.layout import Block, Grid, Row, check_not_totals, check_one_header, listed
-from infogain.files.source import ReadOptions, match_names
+from infogain.files.source import ReadOptions, categorical_names, match_names
 from infogain.files.survey import Survey, plain_form, plain_type, tidy
 from infogain.progress import announce
 
@@ -100,7 +100,13 @@ class InferredTable:
             if name not in as_text
         }
         usable = ("whole", *(options.decimal or ".,"))
-        return {key: form for key, form in forms.items() if form is not None and form in usable}
+        # As a category, 3.10 needs its spelling.
+        codes = {self._keys[name] for name in categorical_names(options, names)}
+        return {
+            key: form
+            for key, form in forms.items()
+            if form is not None and form in usable and (form == "whole" or key not in codes)
+        }
 
     def _tidy_blocks(self, index: int) -> Iterator[Block]:
         (_, grid), plain = self._files[index], self._plain[index]

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from infogain.errors import InputError
-from infogain.files import dates, durations, numbers, spelling
-from infogain.files.source import ReadOptions, match_names, unused_names
+from infogain.files import dates, durations, labels, numbers, spelling
+from infogain.files.source import ReadOptions, categorical_names, match_names, unused_names
 from infogain.files.survey import IN_UNIT, NUMBER_FORMS, Findings, Sighting
 
 _OR_CATEGORICAL = "or name the column in categorical= (--categorical)"
@@ -63,9 +63,9 @@ def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, 
     options, names = context.options, list(findings)
     text, numeric = match_names(options.text, names), match_names(options.numeric, names)
     unused = unused_names(options, names)
-    everything = tuple(options.categorical) == ("all",)
-    categorical = set(names) if everything else match_names(options.categorical, names)
-    forgiven = unused | (categorical - numeric)
+    categorical = categorical_names(options, names)
+    labelling = categorical | ({options.target(names)} - numeric)
+    forgiven = unused | categorical | match_names(options.lenient, names)
     known = {
         name: values
         for wanted, values in options.values.items()
@@ -74,6 +74,8 @@ def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, 
 
     def kind_of(name: str, found: Findings) -> Kind:
         if name in known:
+            if pl.Series(known[name], dtype=pl.String).str.contains(numbers.NUMBER_LIKE).all():
+                return Kind(parse=_without_markers(found, options))
             return _text_kind(found, options, known[name])
         try:
             kind = Kind() if name in text else _decide(name, found, context, name in numeric)
@@ -81,6 +83,8 @@ def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, 
             if name not in forgiven:
                 raise
             kind = _text_kind(found, options)
+        if name in labelling and kind.dtype.is_numeric():
+            kind = _label_kind(name, found, context, declared=name in categorical) or kind
         if name in unused:
             return Kind() if kind.dtype == pl.String else Kind(kind.dtype, kind.parse)
         return kind
@@ -150,6 +154,22 @@ def _text_kind(found: Findings, options: ReadOptions, known: Sequence[str] = ())
         notes.append(f"{mark.cell!r} is a value, as --na does not name it,")
     note = ", ".join(notes) or None
     return Kind(parse=lambda cells: cells.replace(merged), note=note) if merged else Kind(note=note)
+
+
+def _label_kind(name: str, found: Findings, context: Context, *, declared: bool) -> Kind | None:
+    """Text, for numbers that are categories or classes and would lose something as values."""
+    mark = _decimal_mark(name, found, context)
+    parse = _without_markers(found, context.options)
+    if declared and labels.are_codes(found, mark):
+        return Kind(parse=parse, note="codes kept as text")
+    return Kind(parse=parse) if labels.are_named_amounts(found, mark, declared=declared) else None
+
+
+def _without_markers(found: Findings, options: ReadOptions) -> Callable[[pl.Expr], pl.Expr]:
+    """NA is missing among numbers, also among those that are kept as text."""
+    if not found.counts["marker"]:
+        return lambda cells: cells
+    return lambda cells: pl.when(~numbers.is_marker(cells, options.na)).then(cells)
 
 
 def _advice(stray: Sighting) -> str:

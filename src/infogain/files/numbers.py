@@ -55,6 +55,10 @@ def is_percentage(cell: pl.Expr) -> pl.Expr:
     return cell.str.contains("[%％]$")
 
 
+def is_marker(cell: pl.Expr, na: Sequence[str] | None) -> pl.Expr:
+    return cell.str.to_lowercase().is_in(MARKERS if na is None else ["nan"])
+
+
 def is_padded(text: pl.Expr) -> pl.Expr:
     return text.str.contains("^[+-]?0[0-9]")
 
@@ -79,6 +83,11 @@ def number_form(text: pl.Expr) -> pl.Expr:
 
 def has_fraction(text: pl.Expr, mark: str) -> pl.Expr:
     return text.str.contains(f"[{mark}][0-9]*(?:[eE]|$)|[eE]")
+
+
+def has_idle_zero(text: pl.Expr, mark: str) -> pl.Expr:
+    """Whether a fraction ends in a zero, as in the code 3.10. That of 1.0 is only a float's."""
+    return text.str.contains(f"[{mark}][0-9]*[1-9]0+$")
 
 
 def parse_numbers(

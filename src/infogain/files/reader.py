@@ -74,7 +74,8 @@ def read(
         date_order: How to read a date such as 01/02/2024.
         na: The words that mean missing, in place of `?` and, among numbers, `NA` and the like.
         case: Whether values that differ only in letter case are kept apart or merged.
-        categorical: Columns, or `"all"`, that may mix numbers and words. They are then text.
+        categorical: Columns, or `"all"`, that are text if they mix numbers and words, or hold
+            codes such as 3.10.
         numeric: Columns that must be numbers or dates, even with leading zeros.
         lang: `"zh"` or `"en"`, which decides what encodings are considered; the locale's if None.
     """

@@ -2,8 +2,9 @@
 
 import glob
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -13,16 +14,21 @@ from infogain.files.examples import EXAMPLES
 Case = Literal["keep", "merge"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+Columns = tuple[str | int, ...]  # names, or else positions
 
 STANDARD_INPUT = "-"
 _EXAMPLE_PREFIX = "example:"
+
+
+def _no_target(names: Sequence[str]) -> None:
+    return None
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. What is None is inferred; `read` describes the public options.
 
-    The last six hold column names and say what the caller will do with those columns.
+    Those from `categorical` on name columns, and say what the caller will do with those columns.
     Names that the file lacks are passed over.
     """
 
@@ -39,17 +45,21 @@ class ReadOptions:
     keep_blank: bool = False
     """Whether a row of empty cells is a row, as it is where each row gets an answer."""
 
-    categorical: tuple[str, ...] = ()
-    """Used as categories, so that doubtful numbers are text and no error. May be ("all",)."""
-    numeric: tuple[str, ...] = ()
+    categorical: Columns = ()
+    """Used as categories: text if numbers would not tell them apart. May be ("all",)."""
+    lenient: Columns = ()
+    """Numbers if they can be, and otherwise text and no error."""
+    target: Callable[[Sequence[str]], str | None] = field(default=_no_target, compare=False)
+    """Finds the class column among a table's names."""
+    numeric: Columns = ()
     """Must be numbers or dates; leading zeros are allowed."""
     text: tuple[str, ...] = ()
     """Kept as the text that is written."""
     values: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
     """Text columns with known values, as a model has them: Sunny is read as its sunny."""
-    ignore: tuple[str, ...] = ()
+    ignore: Columns = ()
     """Not used, so never the cause of an error. These columns stay in the table."""
-    only: tuple[str, ...] | None = None
+    only: Columns | None = None
     """If given, all other columns are as those of `ignore`."""
 
     def __post_init__(self) -> None:
@@ -108,16 +118,25 @@ def unused_names(options: ReadOptions, names: Sequence[str]) -> set[str]:
     return set(names) - used | match_names(options.ignore, names)
 
 
-def match_names(wanted: Iterable[str], names: Sequence[str]) -> set[str]:
+def categorical_names(options: ReadOptions, names: Sequence[str]) -> set[str]:
+    everything = tuple(options.categorical) == ("all",)
+    named = set(names) if everything else match_names(options.categorical, names)
+    return named - match_names(options.numeric, names)
+
+
+def match_names(wanted: Iterable[str | int], names: Sequence[str]) -> set[str]:
     """The names that are wanted, in any letter case where only one name can be meant."""
     by_fold: dict[str, list[str]] = {}
     for name in names:
         by_fold.setdefault(name.casefold(), []).append(name)
     matched = set()
-    for name in map(str, wanted):
+    for given in wanted:
+        name = str(given)
         candidates = by_fold.get(name.casefold(), [])
         if name in candidates:
             matched.add(name)
         elif len(candidates) == 1:
             matched.add(candidates[0])
+        elif isinstance(given, Integral) and -len(names) <= int(given) < len(names):
+            matched.add(names[int(given)])
     return matched

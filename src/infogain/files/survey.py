@@ -16,6 +16,7 @@ from infogain.files.source import ReadOptions
 
 NUMBER_FORMS = ("whole", "huge", "real", ".", ",", ".?", ",?")
 IN_UNIT = "in "
+MOST_AMOUNTS = 1000
 _QUESTION_MARKS = ("?", "？")
 
 _PLAIN = {mark: rf"[+-]?(?:0|[1-9][0-9]*)(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]+)?" for mark in ".,"}
@@ -40,9 +41,9 @@ class Findings:
 
     Every known cell has one form: one of `NUMBER_FORMS`, "date", "clock", "marker" or "word".
     Numbers are also "percent", "bare" or, say, "in kg"; they may be "padded" or "decorated", and
-    have a ".fraction" or ",fraction". Dates may be "timed", "not dmy" and so on, "order matters",
-    or, say, "short 3 as dmy" if their year is then 30 to 39. Other cells may look like a "gap",
-    or be a "+".
+    have a ".fraction" or ",fraction", which may end in an idle ".zero" or ",zero". Dates may be
+    "timed", "not dmy" and so on, "order matters", or, say, "short 3 as dmy" if their year is then
+    30 to 39. Other cells may look like a "gap", or be a "+".
     """
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -50,6 +51,8 @@ class Findings:
     first_by_file: dict[int, dict[str, Sighting]] = field(default_factory=dict)
     spellings: Counter[str] | None = field(default_factory=Counter)
     """The words in order of appearance; None if there are too many to be categories."""
+    amounts: set[str] = field(default_factory=set)
+    """The numbers with a unit or a percent sign, until there are more than `MOST_AMOUNTS`."""
 
     def add(self, traits: Iterable[str], count: int, sighting: Sighting) -> None:
         in_file = self.first_by_file.setdefault(sighting.file, {})
@@ -176,6 +179,10 @@ class Survey:
             )
             for key, traits, count, line, cell in summary.iter_rows():
                 self.findings[key].add(traits.split("|"), count, Sighting(file, line, cell))
+            amounts = classified.filter(pl.col("traits").str.contains(rf"\|(?:percent|{IN_UNIT})"))
+            for (key,), own in amounts.group_by("key"):
+                if len(known := self.findings[key].amounts) <= MOST_AMOUNTS:
+                    known.update(own["cell"].head(MOST_AMOUNTS + 1))
 
     def _count_spellings(self, distinct: pl.DataFrame) -> None:
         always = self._options.case == "merge"
@@ -207,10 +214,9 @@ def _classify(distinct: pl.DataFrame, options: ReadOptions) -> Iterable[pl.DataF
     days, rest = _split(rest, cell.str.contains(dates.DATE_LIKE))
     if days.height:
         yield _with_date_traits(days)
-    marker = cell.str.to_lowercase().is_in(numbers.MARKERS if options.na is None else ["nan"])
-    clock = cell.str.contains(durations.CLOCK_LIKE)
-    form = pl.when(marker).then(pl.lit("marker")).when(clock).then(pl.lit("clock"))
-    form = form.otherwise(pl.lit("word"))
+    marker = numbers.is_marker(cell, options.na)
+    clock = pl.when(cell.str.contains(durations.CLOCK_LIKE)).then(pl.lit("clock"))
+    form = pl.when(marker).then(pl.lit("marker")).otherwise(clock.otherwise(pl.lit("word")))
     gap = (marker & (cell.str.to_lowercase() != "none")) | (cell == "?")
     hint = pl.when(gap).then(pl.lit("|gap")).when(cell == "+").then(pl.lit("|+"))
     yield rest.with_columns(traits=form + hint.otherwise(pl.lit("")))
@@ -230,6 +236,8 @@ def _with_number_traits(digits: pl.DataFrame) -> pl.DataFrame:
         "decorated": text != cell,
         ".fraction": numbers.has_fraction(text, "."),
         ",fraction": numbers.has_fraction(text, ","),
+        ".zero": numbers.has_idle_zero(text, "."),
+        ",zero": numbers.has_idle_zero(text, ","),
     }
     traits = [
         pl.when(test).then(pl.lit(f"|{name}")).otherwise(pl.lit("")) for name, test in tests.items()

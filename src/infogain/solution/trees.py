@@ -96,7 +96,7 @@ def _training_set(tree: Tree, data: Any, target: Any, weights: Any) -> Dataset:
         for kind in (CATEGORICAL, NUMERIC)
     }
     # Whatever the labels look like, the tree has taken them as classes.
-    as_classes = [target] if is_name(target) and tree.summary.classes.dtype.kind in "iuf" else []
+    as_classes = [target] if is_name(target) else []
     categorical = [*names[CATEGORICAL], *as_classes]
     request = Request(target, categorical=categorical, numeric=names[NUMERIC], weights=weights)
     return prepare(all_rows(data, "a worked solution"), request)

@@ -57,7 +57,7 @@ def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> 
         case=source.options.case or tree.reading.case,
         values=words,
         numeric=tuple(numeric),
-        categorical=tuple(lenient),
+        lenient=tuple(lenient),
         text=tuple(name for name in as_written if name.casefold() not in names),
         only=tuple(feature.name for feature in used) if tree.inputs.named else None,
     )

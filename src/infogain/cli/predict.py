@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ import polars as pl
 from cyclopts import Parameter
 
 from infogain.cli.cluster import MemorySize
-from infogain.cli.options import File, Lang, Threads, split_names
+from infogain.cli.options import File, Flag, Lang, Threads, split_names
 from infogain.cli.output import note, showing_progress
 from infogain.cli.reading import Reading
 from infogain.data.categories import UnseenValuesWarning
@@ -32,6 +33,7 @@ def predict(
     probabilities: Annotated[
         bool, Parameter(name=["--probabilities", "--proba"], show_default=False)
     ] = False,
+    ignore_units: Flag = False,
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
     lang: Lang = None,
     threads: Threads = None,
@@ -46,9 +48,10 @@ def predict(
         model: A file that infogain tree --save wrote.
         keep: Columns to copy to the output, beside the identifiers. Separate names with commas.
         probabilities: Add a column for each class.
+        ignore_units: Take numbers as they are, although training had another unit or none.
         output: Write to this .csv, .tsv or .parquet file.
     """
-    source = reading.source(file, lang)
+    source = Source(file, replace(reading.source(file, lang).options, ignore_units=ignore_units))
     job = PredictionJob(load(model), source, split_names(keep) or (), probabilities, threads)
     tally = job.empty_tally()
 

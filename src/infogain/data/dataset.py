@@ -1,5 +1,6 @@
 """A table with its target: the rows that count, their labels and weights, and the features."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from infogain.data.roles import Request, Roles, find_name
 from infogain.data.scales import all_whole, scalar
 from infogain.data.tables import Table, as_source, to_table
 from infogain.errors import InputError
-from infogain.files import Source
+from infogain.files import Convention, Source
 
 _MOST_SHUFFLED_ROWS = 1e15
 
@@ -33,6 +34,7 @@ class Summary:
     whole_weights: bool = True
     notes: tuple[str, ...] = ()  # what was inferred in reading a file
     lightest: float = 1.0  # the least weight of a row
+    conventions: Mapping[str, Convention] = field(default_factory=dict, repr=False)  # of a file
 
     @property
     def can_be_shuffled(self) -> bool:
@@ -119,7 +121,8 @@ def prepare(data: Any, request: Request, *, small_classes: bool = False) -> Data
         coded = target.as_categorical()
         target = coded if all_whole(coded.categories) else target
     labels, summary, kept = label_rows(target, weights, as_classes=as_classes, for_table=True)
-    return Dataset(table, roles, labels, replace(summary, notes=table.notes), kept)
+    summary = replace(summary, notes=table.notes, conventions=table.conventions)
+    return Dataset(table, roles, labels, summary, kept)
 
 
 def _is_odd_name(target: Any, table: Table) -> bool:

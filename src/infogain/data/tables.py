@@ -17,7 +17,7 @@ from infogain.data.cells import is_instance, to_column
 from infogain.data.columns import Column
 from infogain.data.sparse import SparseMatrix, is_sparse
 from infogain.errors import InputError
-from infogain.files import Source, read_source, source_paths
+from infogain.files import Convention, Source, read_source, source_paths
 from infogain.files.pandas_index import index_notes, named_index
 
 
@@ -41,6 +41,7 @@ class Table:
     n_rows: int
     cells_at: Callable[[int], Any] = field(repr=False)
     notes: tuple[str, ...] = ()  # what was inferred in reading a file
+    conventions: Mapping[str, Convention] = field(default_factory=dict, repr=False)
     matrix: Array | None = field(default=None, repr=False)  # the whole table, if it is an array
     sparse: SparseMatrix | None = field(default=None, repr=False)
 
@@ -72,7 +73,7 @@ def to_table(data: Any) -> Table:
         file = read_source(source)
         table = to_table(file.frame)
         header = replace(table.header, any_case=isinstance(data, Source), index=file.index)
-        return replace(table, header=header, notes=file.notes)
+        return replace(table, header=header, notes=file.notes, conventions=file.conventions)
     if isinstance(data, np.ndarray):
         return _from_array(data)
     if is_sparse(data):

@@ -2,11 +2,12 @@
 
 from infogain.files.examples import EXAMPLES, Example
 from infogain.files.reader import BlockReader, FileTable, estimated_bytes, read, read_source
-from infogain.files.source import ReadOptions, Source, source_paths
+from infogain.files.source import Convention, ReadOptions, Source, source_paths
 
 __all__ = [
     "EXAMPLES",
     "BlockReader",
+    "Convention",
     "Example",
     "FileTable",
     "ReadOptions",

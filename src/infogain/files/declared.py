@@ -13,7 +13,7 @@ from infogain.errors import InputError
 from infogain.files import numbers
 from infogain.files.content import Content, blaming, check_width
 from infogain.files.pandas_index import index_notes, is_unnamed_index, named_index
-from infogain.files.source import ReadOptions, unused_names
+from infogain.files.source import Convention, ReadOptions, unused_names
 
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
@@ -79,6 +79,8 @@ class DeclaredTable:
                 for name, dtype in rows.collect_schema().items():
                     self.schema[name] = self._common_type(name, dtype, name in unused)
         self.rows = sum(self._heights)
+        bare = Convention(unit="")
+        self.conventions = {name: bare for name, dtype in self.schema.items() if dtype.is_numeric()}
 
     def _common_type(self, name: str, dtype: pl.DataType, unused: bool) -> pl.DataType:
         so_far = self.schema[name]

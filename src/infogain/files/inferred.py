@@ -10,7 +10,7 @@ import polars as pl
 from infogain.files import kinds, numbers
 from infogain.files.content import Content, blaming
 from infogain.files.layout import Block, Grid, Row, check_not_totals, check_one_header, listed
-from infogain.files.source import ReadOptions, categorical_names, match_names
+from infogain.files.source import ReadOptions, by_name, categorical_names, match_names
 from infogain.files.survey import Survey, plain_form, plain_type, tidy
 from infogain.progress import announce
 
@@ -38,6 +38,7 @@ class InferredTable:
             self._survey_file(index)
         self._kinds = self._decide()
         self.schema = pl.Schema({name: kind.dtype for name, kind in self._kinds.items()})
+        self.conventions = {n: k.convention for n, k in self._kinds.items() if k.convention}
         # Numbers that were cast too soon have lost their spelling, and must be read again.
         text = {self._keys[name] for name, dtype in self.schema.items() if not dtype.is_numeric()}
         if any(text & plain.keys() for plain in self._plain):
@@ -158,5 +159,6 @@ class InferredTable:
             separators,
             {mark for found in findings.values() for mark in kinds.proven_marks(found, separators)},
             {name for _, grid in self._files for name in grid.layout.timed},
+            by_name(options.trained, names),
         )
         return kinds.decide_all({name: findings[name] for name in names}, context)

@@ -10,7 +10,7 @@ import polars as pl
 
 from infogain.errors import InputError
 from infogain.files.content import Content, check_expansion, check_width
-from infogain.files.layout import HEAD_ROWS, Block, Layout, Row, unique_names
+from infogain.files.layout import HEAD_ROWS, TYPED, Block, Layout, Row, unique_names
 
 # Numbers stay as they are written, so that their kind is decided as in any other text file.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -21,7 +21,7 @@ def is_json(head: str) -> bool:
 
 
 class JsonLines:
-    separator = ","
+    separator = TYPED
 
     def __init__(self, content: Content) -> None:
         records = list(_records(content.text()))

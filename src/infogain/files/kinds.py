@@ -3,15 +3,26 @@
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 import polars as pl
 
 from infogain.errors import InputError
 from infogain.files import dates, durations, labels, numbers, spelling
-from infogain.files.source import ReadOptions, categorical_names, match_names, unused_names
+from infogain.files.layout import TYPED
+from infogain.files.source import (
+    Convention,
+    DecimalMark,
+    ReadOptions,
+    by_name,
+    categorical_names,
+    match_names,
+    unused_names,
+)
 from infogain.files.survey import IN_UNIT, NUMBER_FORMS, Findings, Sighting
 
 _OR_CATEGORICAL = "or name the column in categorical= (--categorical)"
+_USUAL_MARKS = {",": ".", TYPED: ".", ";": ","}
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,7 @@ class Kind:
     parse: Callable[[pl.Expr], pl.Expr] = lambda cells: cells
     note: str | None = None
     """What was inferred; columns with the same note are reported together."""
+    convention: Convention | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,7 @@ class Context:
     """Each decimal mark that some column proves, after the separator of the file."""
     timed: set[str]
     """The columns whose cells a workbook formats as times."""
+    trained: Mapping[str, Convention]
 
     def error(self, sighting: Sighting, name: str, problem: str) -> InputError:
         cell = repr(sighting.cell[:60]) if sighting.cell else "a number"
@@ -66,11 +79,7 @@ def decide_all(findings: Mapping[str, Findings], context: Context) -> dict[str, 
     categorical = categorical_names(options, names)
     labelling = categorical | ({options.target(names)} - numeric)
     forgiven = unused | categorical | match_names(options.lenient, names)
-    known = {
-        name: values
-        for wanted, values in options.values.items()
-        for name in match_names([wanted], names)
-    }
+    known = by_name(options.values, names)
 
     def kind_of(name: str, found: Findings) -> Kind:
         if name in known:
@@ -219,13 +228,27 @@ def _number_kind(name: str, found: Findings, context: Context) -> Kind:
         decorated, percent = bool(counts["decorated"]), bool(counts["percent"])
         return numbers.parse_numbers(cells, dtype, mark, decorated=decorated, percent=percent)
 
+    kind = Kind(dtype, parse, convention=_number_convention(found, mark, context))
     if counts["percent"]:
-        return Kind(dtype, parse, "percentages as fractions")
+        return replace(kind, note="percentages as fractions")
     if counts[",?" if mark == "." else ".?"]:
-        return Kind(dtype, parse, "thousands separators")
+        return replace(kind, note="thousands separators")
     if mark == "," and counts[",fraction"] and not context.options.decimal:
-        return Kind(dtype, parse, "decimal commas")
-    return Kind(dtype, parse, "marks such as NA read as missing" if counts["marker"] else None)
+        return replace(kind, note="decimal commas")
+    return replace(kind, note="marks such as NA read as missing" if counts["marker"] else None)
+
+
+def _number_convention(found: Findings, mark: str, context: Context) -> Convention | None:
+    if not found.numbers:
+        return None
+    unit = "%" if found.counts["percent"] else _units(found)[0] or ""
+    marks = {mark}
+    if not (context.options.decimal or any(found.counts[f] for f in (".", ",", ".?", ",?"))):
+        marks = {proven for _, proven in context.proven_marks}
+    if TYPED in context.separators and marks != {","}:
+        return Convention(unit=unit)  # Nobody chose that point.
+    decimal = cast(DecimalMark, marks.pop()) if len(marks) == 1 else None
+    return Convention(decimal, unit=unit, separator=context.separators[0])
 
 
 def _decimal_mark(name: str, found: Findings, context: Context) -> str:
@@ -240,19 +263,26 @@ def _decimal_mark(name: str, found: Findings, context: Context) -> str:
     marks, settled = set(proven), _by_separator(found, proven, context.separators)
     for separator, doubt in _by_separator(found, (",?", ".?"), context.separators).items():
         if separator not in settled:
-            implied = _implied_marks(found, separator, context)
+            implied = _implied_marks(name, found, separator, context)
             if len(marks := marks | implied) != 1 or not implied:
                 advice = "name the decimal mark with decimal= (--decimal . or ,)"
                 raise context.error(doubt, name, f"which can be read two ways; {advice}")
     return marks.pop() if marks else "."
 
 
-def _implied_marks(found: Findings, separator: str, context: Context) -> set[str]:
-    """What the other columns suggest, and the habits of those who use this separator."""
+def _implied_marks(name: str, found: Findings, separator: str, context: Context) -> set[str]:
+    """What the other columns suggest, a model's training, and the users of this separator."""
     marks = {mark for other, mark in context.proven_marks if other == separator}
-    # 1.200 beside 950 is what a German spreadsheet puts on the clipboard.
-    plausible = separator != ";" and not (found.counts[",?"] or found.counts["whole"])
-    return marks | {"."} if separator == "," or plausible else marks
+    trained = context.trained.get(name, Convention())
+    if trained.decimal and (trained.decimal in marks or not marks):
+        # A file of another make, such as a program's export, may well have the other mark.
+        is_alike = separator != TYPED and (marks or separator == trained.separator)
+        usual = trained.decimal if is_alike else _USUAL_MARKS.get(separator, trained.decimal)
+        return {trained.decimal, usual}
+    # 1.200 beside 950, here or in training, is what a German spreadsheet puts on the clipboard.
+    has_whole = found.counts["whole"] or (trained.separator and not marks)
+    plausible = separator != ";" and not (found.counts[",?"] or has_whole)
+    return marks | {"."} if separator in (",", TYPED) or plausible else marks
 
 
 def _date_kind(name: str, found: Findings, context: Context) -> Kind:
@@ -263,6 +293,8 @@ def _date_kind(name: str, found: Findings, context: Context) -> Kind:
         order = min(candidates, key=lambda order: counts[f"not {order}"])
         problem = f"where dates are in the order {order}; correct it, {_OR_CATEGORICAL}"
         raise context.error(found.first[f"not {order}"], name, problem)
+    if (trained := context.trained.get(name, Convention()).date_order) in orders:
+        orders = [trained]
     if len(orders) > 1 and counts["order matters"]:
         problem = (
             f"which can be read two ways; say date_order= (--date-order {' or '.join(orders)})"
@@ -281,7 +313,8 @@ def _date_kind(name: str, found: Findings, context: Context) -> Kind:
     notes = [f"dates in the order {orders[0]}"] if counts["order matters"] and not given else []
     if decades:
         notes.append(f"years from {dates.FIRST_SHORT_YEAR} to {dates.FIRST_SHORT_YEAR + 99}")
-    return Kind(dtype, parse, ", ".join(notes) or None)
+    convention = Convention(date_order=orders[0]) if len(orders) == 1 else None
+    return Kind(dtype, parse, ", ".join(notes) or None, convention)
 
 
 def _duration_kind(name: str, found: Findings, context: Context) -> Kind:

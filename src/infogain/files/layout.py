@@ -17,6 +17,8 @@ from infogain.files.content import check_width
 from infogain.files.source import ReadOptions
 
 HEAD_ROWS = 200
+# In place of a separator, for a format whose own numbers always have a decimal point.
+TYPED = ""
 PADDING = " \t\n\r\0\x1a\xa0\u3000\u200b\ufeff"
 
 _MOST_DETAIL_ROWS = 12

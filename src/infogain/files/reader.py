@@ -1,8 +1,8 @@
 """Read a source as one typed table, whole or block by block."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -22,7 +22,16 @@ from infogain.files.delimited import DelimitedText
 from infogain.files.inferred import InferredTable
 from infogain.files.json_lines import JsonLines, is_json
 from infogain.files.layout import Grid
-from infogain.files.source import Case, DateOrder, DecimalMark, ReadOptions, Source, source_paths
+from infogain.files.source import (
+    Case,
+    Convention,
+    DateOrder,
+    DecimalMark,
+    ReadOptions,
+    Source,
+    source_paths,
+)
+from infogain.files.trained import by_position, check_units
 from infogain.files.workbook import Worksheet, is_workbook
 
 # Large enough to keep Polars' threads busy, small enough to stay near the processor's cache.
@@ -40,6 +49,7 @@ class FileTable:
     """What was inferred, in a line or two."""
     index: Sequence[str] = ()
     """The columns that were a pandas index."""
+    conventions: Mapping[str, Convention] = field(default_factory=dict)
 
 
 def read(
@@ -104,7 +114,7 @@ def read_source(source: Source) -> FileTable:
     table = _open_table(source, None)
     blocks = list(table.blocks(table.schema.names()))
     frame = pl.concat(blocks) if blocks else pl.DataFrame(schema=table.schema)
-    return FileTable(frame, tuple(table.notes), table.index)
+    return FileTable(frame, tuple(table.notes), table.index, table.conventions)
 
 
 class BlockReader:
@@ -118,6 +128,7 @@ class BlockReader:
         self._table = _open_table(source, max(1, block_bytes))
         self.schema: pl.Schema = self._table.schema
         self.notes, self.index = tuple(self._table.notes), self._table.index
+        self.conventions: Mapping[str, Convention] = self._table.conventions
         self.rows: int = self._table.rows
 
     def blocks(self, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
@@ -194,9 +205,15 @@ def _open_table(source: Source, block_bytes: int | None) -> DeclaredTable | Infe
                 raise InputError(f"its format differs from that of {contents[0].name}")
             first_names = first_names or names
             _check_same_columns(names, first_names, contents[0].name)
-    if declared:
-        return DeclaredTable(declared, source.options, block_bytes, index)
-    return InferredTable(grids, source.options, block_bytes or _BLOCK_BYTES, keep=not block_bytes)
+    options = by_position(source.options, grids[0][1].layout) if grids else source.options
+    table = (
+        DeclaredTable(declared, options, block_bytes, index)
+        if declared
+        else InferredTable(grids, options, block_bytes or _BLOCK_BYTES, keep=not block_bytes)
+    )
+    with blaming(contents[0].name if len(contents) == 1 else os.fspath(source.location)):
+        check_units(table.conventions, options)
+    return table
 
 
 def _folders_within(source: Source, path: Path | None) -> list[str]:

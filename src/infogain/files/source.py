@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from infogain.errors import InputError, check_choice, check_whole, unknown_name
 from infogain.files.examples import EXAMPLES
@@ -15,9 +15,30 @@ Case = Literal["keep", "merge"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Columns = tuple[str | int, ...]  # names, or else positions
+Value = TypeVar("Value")
 
 STANDARD_INPUT = "-"
 _EXAMPLE_PREFIX = "example:"
+
+
+@dataclass(frozen=True)
+class Convention:
+    """How a column's numbers or dates were written. None is what its file did not show."""
+
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    unit: str | None = None
+    """Such as "kg" or "%"; empty for bare numbers."""
+    separator: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_choices(self, decimal=DecimalMark, date_order=DateOrder)
+
+
+def _check_choices(options: object, **literals: object) -> None:
+    for name, choices in literals.items():
+        if (value := getattr(options, name)) is not None:
+            check_choice(name, value, get_args(choices))
 
 
 def _no_target(names: Sequence[str]) -> None:
@@ -44,6 +65,8 @@ class ReadOptions:
     skip: int | None = None
     keep_blank: bool = False
     """Whether a row of empty cells is a row, as it is where each row gets an answer."""
+    ignore_units: bool = False
+    """Whether a column's unit may differ from that in `trained`."""
 
     categorical: Columns = ()
     """Used as categories: text if numbers would not tell them apart. May be ("all",)."""
@@ -61,11 +84,13 @@ class ReadOptions:
     """Not used, so never the cause of an error. These columns stay in the table."""
     only: Columns | None = None
     """If given, all other columns are as those of `ignore`."""
+    trained: Mapping[str, Convention] = field(default_factory=dict, hash=False)
+    """How a model's training file wrote each column, which settles what this one leaves open."""
+    orders: tuple[tuple[str, ...], ...] = ()
+    """The columns that a file without a header may have. The last are those that it must have."""
 
     def __post_init__(self) -> None:
-        for name, choices in (("case", Case), ("decimal", DecimalMark), ("date_order", DateOrder)):
-            if (value := getattr(self, name)) is not None:
-                check_choice(name, value, get_args(choices))
+        _check_choices(self, case=Case, decimal=DecimalMark, date_order=DateOrder)
         if self.skip is not None:
             check_whole("skip", self.skip, 0)
 
@@ -122,6 +147,13 @@ def categorical_names(options: ReadOptions, names: Sequence[str]) -> set[str]:
     everything = tuple(options.categorical) == ("all",)
     named = set(names) if everything else match_names(options.categorical, names)
     return named - match_names(options.numeric, names)
+
+
+def by_name(given: Mapping[str, Value], names: Sequence[str]) -> dict[str, Value]:
+    """The entries under the table's own spelling of their names."""
+    matched = match_names(given, names)
+    folded = {wanted.casefold(): value for wanted, value in given.items()}
+    return {n: given.get(n, folded[n.casefold()]) for n in names if n in matched}
 
 
 def match_names(wanted: Iterable[str | int], names: Sequence[str]) -> set[str]:

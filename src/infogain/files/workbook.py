@@ -19,7 +19,7 @@ import polars as pl
 from infogain.errors import InputError, unknown_name
 from infogain.files.content import Content, check_expansion, check_width
 from infogain.files.durations import clock_text
-from infogain.files.layout import HEAD_ROWS, PADDING, Block, Row, find_layout, listed
+from infogain.files.layout import HEAD_ROWS, PADDING, TYPED, Block, Row, find_layout, listed
 from infogain.files.source import ReadOptions
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -39,7 +39,7 @@ def is_workbook(head: bytes) -> bool:
 
 
 class Worksheet:
-    separator = ","
+    separator = TYPED
 
     def __init__(self, content: Content, options: ReadOptions) -> None:
         import fastexcel

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from infogain.data.roles import Request
 from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError
-from infogain.files import BlockReader, Source
+from infogain.files import BlockReader, Convention, Source
 from infogain.progress import announce
 from infogain.stream.memory import Memory, OnCluster, release_freed_memory
 from infogain.threads import thread_count
@@ -87,6 +87,7 @@ class Blocks(ABC):
     header: Header
     floats: Collection[str]  # the columns that are declared to hold floats
     notes: tuple[str, ...] = ()
+    conventions: Mapping[str, Convention] = {}
     n_rows: int | None = None  # known after the first pass at the latest
     n_parts: int
     n_passes = 0
@@ -120,6 +121,7 @@ class Blocks(ABC):
 class Files(Blocks):
     def __init__(self, reader: BlockReader) -> None:
         self.header, self.notes = Header(reader.schema.names(), index=reader.index), reader.notes
+        self.conventions = reader.conventions
         self.floats = [name for name, dtype in reader.schema.items() if dtype.is_float()]
         self.n_rows, self._readers = reader.rows, reader.parts()
         self.n_parts = len(self._readers)

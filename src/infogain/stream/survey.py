@@ -55,7 +55,7 @@ class Survey:
         _check_classes(classes, tally.numeric_target and roles.kind_of(target) != CATEGORICAL)
         summary = Summary(
             target, classes.values, classes.sizes, tally.n_counted, tally.unlabelled,
-            weighted=scale is not None, notes=blocks.notes,
+            weighted=scale is not None, notes=blocks.notes, conventions=blocks.conventions,
             whole_weights=scale is None or (scale == 1 and tally.weights.whole),
             lightest=1.0 if scale is None else scale * tally.weights.least,
         )  # fmt: skip

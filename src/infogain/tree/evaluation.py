@@ -12,7 +12,7 @@ from infogain.arrays import Array
 from infogain.data.categories import UNSEEN, Categories, UnseenValuesWarning
 from infogain.data.cells import to_column
 from infogain.data.columns import Column, NumericColumn
-from infogain.data.dataset import Dataset, label_rows, prepare
+from infogain.data.dataset import Dataset, Summary, label_rows, prepare
 from infogain.data.roles import Names, Request, Roles
 from infogain.data.tables import Table, as_source, to_table
 from infogain.errors import InputError, check_whole
@@ -125,7 +125,7 @@ def cross_validate(
     for fold in range(cv):
         announce("Cross-validating", fold / cv)
         held_out = rows % cv == fold
-        tree = grow(whole.take(~held_out).dataset(), threads=threads, **settings)
+        tree = grow(whole.take(~held_out).dataset(dataset.summary), threads=threads, **settings)
         test = whole.take(held_out)
         # One fold may well hold only categories that the others lack.
         with warnings.catch_warnings(action="ignore", category=UnseenValuesWarning):
@@ -148,12 +148,14 @@ class _Rows:
     def table(self) -> Table:
         return replace(to_table(self.columns), n_rows=len(self.labels))
 
-    def dataset(self) -> Dataset:
+    def dataset(self, whole: Summary) -> Dataset:
         # A column whose kind is stated is never taken for an identifier.
         kinds = {name: column.kind for name, column in self.columns.items()}
         roles = Roles(None, None, list(self.columns), kinds, all_categorical=False)
         weights = None if self.weights is None else NumericColumn("weights", self.weights)
-        return Dataset(self.table(), roles, *label_rows(self.labels, weights, as_classes=True))
+        labels, summary, kept = label_rows(self.labels, weights, as_classes=True)
+        summary = replace(summary, conventions=whole.conventions)  # for a validation file
+        return Dataset(self.table(), roles, labels, summary, kept)
 
 
 def _label_column(dataset: Dataset, target: Any) -> Column:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
-from infogain.files import Source
+from infogain.files import Convention, Source
 from infogain.files.layout import tidy_text
 from infogain.stream.memory import Memory, Size
 
@@ -60,8 +60,16 @@ def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> 
         lenient=tuple(lenient),
         text=tuple(name for name in as_written if name.casefold() not in names),
         only=tuple(feature.name for feature in used) if tree.inputs.named else None,
+        trained=conventions(tree),
+        orders=(tuple(tree.inputs.names), tuple(feature.name for feature in tree.features)),
     )
     return replace(source, options=options)
+
+
+def conventions(tree: "Tree") -> dict[str, Convention]:
+    """How the training file wrote the columns that prediction reads."""
+    known, used = tree.summary.conventions, [*tree.predictor.tested, tree.target_feature]
+    return {feature.name: known[feature.name] for feature in used if feature.name in known}
 
 
 def renamed(tree: "Tree", table: Table, *, has_header: bool = True) -> Table:

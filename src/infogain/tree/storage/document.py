@@ -10,9 +10,10 @@ import numpy as np
 
 from infogain.data.dataset import Summary
 from infogain.data.tables import Header
-from infogain.files import ReadOptions
+from infogain.files import Convention, ReadOptions
 from infogain.limits import MAX_CLASSES
 from infogain.tree.features import Feature
+from infogain.tree.matching import conventions
 from infogain.tree.model import Tree
 from infogain.tree.settings import Settings
 from infogain.tree.storage.nodes import read_nodes, read_weights, write_nodes
@@ -34,6 +35,7 @@ _SETTINGS: _Types = {
     "min_leaf": _NUMBER, "min_gain": _NUMBER, "ccp_alpha": _NUMBER, "confidence": _NUMBER,
 }  # fmt: skip
 _TRAINING: _Types = {"rows": int, "unlabelled": int, "weighted": bool, "whole_weights": bool}
+_CONVENTION: _Types = dict.fromkeys(("decimal", "date_order", "unit", "separator"), (str, NoneType))
 
 
 def to_document(tree: Tree) -> dict[str, Any]:
@@ -49,6 +51,10 @@ def to_document(tree: Tree) -> dict[str, Any]:
         | {"totals": summary.totals.tolist()},
         "inputs": {"names": list(tree.inputs.names), "named": tree.inputs.named},
         "reading": {"na": None if na is None else list(na), "case": tree.reading.case},
+        "conventions": {
+            name: {key: getattr(convention, key) for key in _CONVENTION}
+            for name, convention in conventions(tree).items()
+        },
         "identifiers": list(tree.identifiers),
         "features": [_write_feature(feature) for feature in tree.features],
         "nodes": write_nodes(tree.nodes),
@@ -60,7 +66,7 @@ def from_document(document: dict[str, Any]) -> Tree:
     entries(
         document, "the file", format=str, version=int, target=str, classes=dict,
         ties_by_sorted_class=bool, settings=dict, training=dict, inputs=dict, identifiers=list,
-        reading=dict, features=list, nodes=dict,
+        reading=dict, conventions=dict, features=list, nodes=dict,
     )  # fmt: skip
     require(document["version"] == VERSION, f"there is no format version {document['version']}")
     summary = _read_summary(document)
@@ -110,7 +116,12 @@ def _read_summary(document: dict[str, Any]) -> Summary:
     training = entries(document["training"], "training", totals=list, **_TRAINING)
     totals = read_weights(training["totals"], "totals", len(classes))
     require(training["rows"] > 0 <= training["unlabelled"], "a number of rows is impossible")
-    return Summary(document["target"], classes, totals, **{k: training[k] for k in _TRAINING})
+    written = {
+        name: Convention(**entries(convention, "a convention", **_CONVENTION))
+        for name, convention in document["conventions"].items()
+    }
+    facts = {key: training[key] for key in _TRAINING}
+    return Summary(document["target"], classes, totals, conventions=written, **facts)
 
 
 def _write_feature(feature: Feature) -> dict[str, Any]:

@@ -1,0 +1,122 @@
+"""A new file's numbers and dates are read as the training file wrote them."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import infogain as ig
+
+GERMAN = "x;y\n0,5;p\n950;p\n1.100;p\n1.900;q\n2.000;q\n"
+DATES = "x,y\n03/01/2024,p\n20/03/2024,p\n03/09/2024,q\n20/12/2024,q\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def written(text, name="new.csv"):
+    Path(name).write_text(text, "utf-8")
+    return name
+
+
+def saved(text, **options):
+    ig.grow(written(text, "train.csv"), **options).save("m.json")
+    return ig.load("m.json")
+
+
+def amounts(low, high):
+    return f"x,y\n{low},p\n{high},q\n"
+
+
+@pytest.mark.parametrize(
+    ("train", "new", "classes"),
+    [
+        (GERMAN, "x\n1.000\n2.400\n", "pq"),
+        (GERMAN, "X\tn\n1.000\ta\n2.400\ta\n", "pq"),
+        (GERMAN, "x;n\n1.000;a\n2.400;a\n", "pq"),
+        (GERMAN, "x\n2,400\n0,95\n", "pp"),
+        (GERMAN, "x\n2.400\n2.5\n", "pp"),
+        (GERMAN, "x\tn\n2.400\t0.5\n", "p"),
+        ("x;z;y\n900;0,5;p\n2000;0,5;q\n", "x;z\n2.400;1\n", "q"),
+        ('x,y\n"0,5",p\n"2,5",q\n', 'x,n\n"1,100",a\n', "p"),
+        ("x,y\n0.5,p\n2000,q\n", "x\n2,400\n", "q"),
+        (DATES, "x\n01/10/2024\n11/02/2024\n", "qp"),
+        (DATES, "x\n01/10/2024\n11/22/2024\n", "pq"),
+        (amounts("5万", "55万"), "x\n6万元\n", "p"),
+        (amounts("€5", "€55"), "x\n50 EUR\n", "q"),
+        (amounts("$5", "$55"), "x\n50\n", "q"),
+        (amounts("5%", "55%"), "x\n6%\n", "p"),
+        (amounts("5%", "55%"), "x\nNA\n", "p"),
+    ],
+)
+def test_training_settles_what_the_file_leaves_open(train, new, classes):
+    assert "".join(saved(train).predict(written(new))) == classes
+
+
+@pytest.mark.parametrize(
+    ("train", "new"),
+    [
+        (GERMAN, "x,n\n2.400,a\n"),
+        (GERMAN, '{"x": 2.125}'),
+        ("x,y\n0.5,p\n2000,q\n", "x;n\n2,400;a\n"),
+        ("x;y\n900;p\n2000;q\n", "x\n2.400\n"),
+    ],
+)
+def test_a_file_of_another_make_is_asked_about(train, new):
+    with pytest.raises(ig.InputError, match="--decimal"):
+        saved(train).predict(written(new))
+
+
+def test_options_are_remembered_and_win(command):
+    written("x;y\n950;p\n1.100;p\n1.900;q\n", "train.csv")
+    command("tree", "train.csv", "--decimal", ",", "--save", "m.json")
+    assert json.loads(Path("m.json").read_text())["conventions"] == {
+        "x": {"decimal": ",", "date_order": None, "unit": "", "separator": ";"}
+    }
+    assert command("predict", "m.json", written("x\n2.400\n"))[1] == "prediction\nq\n"
+    assert command("predict", "m.json", "new.csv", "--decimal", ".")[1] == "prediction\np\n"
+    assert command("predict", "m.json", written("2.400\n"), "--no-header")[1] == "prediction\nq\n"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "new"),
+    [
+        ("5万", "55万", "50000元"),
+        ("5万", "55万", "50000"),
+        ("5%", "55%", "5"),
+        ("5", "55", "5%"),
+        ("$5", "$55", "€5"),
+        ("5kg", "55kg", "10斤"),
+    ],
+)
+def test_another_unit_is_refused(low, high, new, command):
+    tree = saved(amounts(low, high))
+    with pytest.raises(ig.InputError, match=r"new\.csv: column 'x' .* --ignore-units"):
+        tree.predict(written(f"x\n{new}\n"))
+    assert len(tree.predict(ig.read("new.csv"))) == 1
+    assert command("predict", "m.json", "new.csv", "--ignore-units")[0] == 0
+
+
+def test_parquet_numbers_have_no_unit():
+    pl.DataFrame({"x": [5, 55], "y": ["p", "q"]}).write_parquet("bare.parquet")
+    with pytest.raises(ig.InputError, match="without a unit, but training had them in %"):
+        saved(amounts("5%", "55%")).predict("bare.parquet")
+    with pytest.raises(ig.InputError, match="in 万, but training had them without"):
+        ig.grow("bare.parquet").predict(written("x\n5万\n"))
+
+
+@pytest.mark.parametrize("memory", [None, 10_000])
+def test_validation_and_streams(memory):
+    train = GERMAN + GERMAN.partition("\n")[2] * 200
+    validation = written("x\ty\n1.000\tp\n2.400\tq\n", "held.csv")
+    tree = saved(train, algorithm="id3", validation=validation, memory=memory)
+    assert tree.n_leaves == 2
+    assert set(tree.predict(written("x\n" + "2.400\n" * 2000), memory=memory)) == {"q"}
+    assert (
+        ig.cross_validate("train.csv", cv=2, algorithm="id3", validation=validation).accuracy == 1
+    )
+    with pytest.raises(ig.InputError, match="in %"):
+        saved(train, algorithm="id3", validation=written("x,y\n5%,p\n"), memory=memory)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from infogain.chance import Margins, chance_levels
 from infogain.chance.levels import _table
-from tests.chance.measure import agreement, class_totals, noise_columns
+from tests.chance.measure import agreement, class_totals, noise_columns, thin_columns
 
 
 def floats(*numbers):
@@ -82,6 +82,15 @@ def test_cuts_around_a_few_rare_rows_agree_with_permutations(classes, separate):
         Margins(np.ones(1000), ordered=True),
         Margins(floats(200, 500, 200), True, np.array([True, False, True]), missing=100),
     ]
+    errors, rates = agreement(floats(*classes), columns, draws=8000, separate=separate)
+    assert np.abs(errors).max() < 0.05
+    assert rates.max() <= 0.07
+
+
+@pytest.mark.parametrize("separate", [False, True])
+@pytest.mark.parametrize("classes", [[2980, 20], [2960, 10, 10, 10, 10], [1794, 1200, 2, 2, 2]])
+def test_thin_columns_beside_rare_classes_agree_with_permutations(classes, separate):
+    columns = [*thin_columns(3000, 300), *thin_columns(3000, 1000)]
     errors, rates = agreement(floats(*classes), columns, draws=8000, separate=separate)
     assert np.abs(errors).max() < 0.05
     assert rates.max() <= 0.07

@@ -12,14 +12,16 @@ from infogain.chance.search import Search
 from infogain.chance.shuffles import (
     DRAWS,
     FEW_VALUES,
+    RARE_ROWS,
     Deal,
     Scatter,
     cuts_a_deal,
     dealt_rows,
     drawn_scores,
+    varied_rows,
 )
 
-# These limits keep a simulation to a few milliseconds a column.
+# These limits keep a simulation to milliseconds a column.
 _DEALT_ROWS = 256
 _DEALT_COUNTS = 1280  # Rows times classes.
 _DEALT_CELLS = 64
@@ -27,7 +29,8 @@ _FEW_ROWS = 48
 _DRAWN_CELLS = 4
 _MOST_DRAWN_ROWS = 10**9  # NumPy's hypergeometric sampler stops here.
 _SPARSE_CELL = 10  # An expected count below this makes the score take few distinct values.
-_RARE_ROWS = 10
+_ALWAYS_DEALT = 10
+_SCATTERED_CLASSES = 16
 _KNOWN_SHARE_STEP = 0.3
 
 
@@ -138,10 +141,12 @@ class _Table:
         return self.cut_means[left, known]
 
     def _simulated(self, column: Margins) -> Floats | None:
-        if rows := self._rows_to_deal(column):
-            return self._deal(rows).scores(column, self.separate)
-        if column.ordered and self.classes[:-1].sum() <= _RARE_ROWS:
+        rows, rare = self._rows_to_deal(column), self._rare_rows_to_scatter(column)
+        # Where most shuffles hold no rare row, a scatter spreads the others more evenly.
+        if rare and (not rows or (rare < 1 and self.rows > _DEALT_ROWS)):
             return self._scatter.scores(column, self.separate)
+        if rows:
+            return self._deal(rows).scores(column, self.separate)
         free_cells = (column.values() + bool(column.missing) - 1) * (len(self.classes) - 1)
         if free_cells > _DRAWN_CELLS or self.rows >= _MOST_DRAWN_ROWS:
             return None
@@ -158,7 +163,15 @@ class _Table:
         cheap = cuts_a_deal(column, rows) or column.values() * classes <= _DEALT_CELLS
         # Columns without ties come in few kinds, so even a costly one is seldom repeated.
         delicate = len(column.sizes) == 1 and self.classes[:-1].sum() <= _FEW_ROWS
-        return rows if cheap or delicate or rows <= _RARE_ROWS or self.rows <= _FEW_ROWS else 0
+        return rows if cheap or delicate or rows <= _ALWAYS_DEALT or self.rows <= _FEW_ROWS else 0
+
+    def _rare_rows_to_scatter(self, column: Margins) -> float:
+        """How many its varied rows expect. Zero if scattering would cost too much."""
+        fits = len(self.classes) <= _SCATTERED_CLASSES and self.rows < _MOST_DRAWN_ROWS
+        if not (column.ordered and fits):
+            return 0.0
+        expected = varied_rows(column) * self.classes[:-1].sum() / self.rows
+        return expected if expected <= RARE_ROWS else 0.0
 
     def _deal(self, rows: int) -> Deal:
         """A deal of at least so many rows, with some to spare for the next column."""

@@ -42,7 +42,9 @@ class Search:
         self.hazards, rates = _escape(shape, (self.levels - mean[:, None]) / scale + shape)
         # A score that waits for a rare class jumps seldom, and so crosses less than a diffusion.
         jumpy = np.exp(0.16 * (dispersion - 1) - 1.2 * np.maximum(1 - 2 * shape, 0) - 0.11)
-        self.paces = jumpy * rates / self.hazards
+        self.paces = (
+            jumpy * _rare_pace(classes, self.depths, rows) / scale**0.74 * rates / self.hazards
+        )
         # The first few rows make pure runs more often than a smooth distribution suggests.
         runs = np.exp(0.46 / (1 + self.depths[:, None] / 29) / (1 + shape) ** 2)
         self.step_hazards = runs * self.hazards
@@ -100,6 +102,18 @@ class Search:
         steps = np.diff(np.log(cuts / (rows - cuts))) / counts
         borders = np.sqrt(self.depths[1:] * self.depths[:-1])
         return np.searchsorted(borders, np.minimum(cuts, rows - cuts)), steps, counts
+
+
+def _rare_pace(classes: Tally, depths: Floats, rows: int) -> Floats:
+    """How much slower the score forgets at each depth, because a rare class's row stays in it."""
+    shares = classes.sizes / (classes.sizes @ classes.repeats)
+    others = np.append(classes.repeats[:-1], classes.repeats[-1] - 1)  # all but the largest class
+    expected = depths[:, None] * shares
+    # Roughly each class's part in the score's variance: from single rows, and from many.
+    single, many = expected * np.log1p(1 / expected) ** 2, expected / 2
+    parts = single / (1 + expected) / (((single + many) / (1 + expected)) @ others)[:, None]
+    seldom_near, seldom_anywhere = parts @ others, parts / (1 + rows * shares / 31) @ others
+    return np.exp(0.65 * seldom_near - 0.73 * seldom_near**2 - 0.57 * seldom_anywhere)[:, None]
 
 
 def _pooled(

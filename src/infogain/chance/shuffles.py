@@ -13,6 +13,8 @@ from infogain.chance.margins import Floats, Margins
 
 DRAWS = 4000
 FEW_VALUES = 9  # Up to here the scores of an ordered column have a line for every cut.
+RARE_ROWS = 16  # A `Scatter` serves a column that expects up to so many in its varied rows.
+_SCATTERED = 3 * RARE_ROWS
 _SEED = 1948
 
 
@@ -39,9 +41,7 @@ class Deal:
         self.counts = np.zeros((length + 1, len(classes), DRAWS), dtype=np.int16)
         left_over = np.repeat(bounds, DRAWS, axis=1)
         for row in range(length):
-            # Evenly spread picks give a rare class its due share of the shuffles at every row.
-            picks = (random.permutation(DRAWS) + random.random()) / DRAWS
-            up_to_class = picks * (bounds[-1] - row) < left_over
+            up_to_class = _even_picks(random) * (bounds[-1] - row) < left_over
             left_over -= up_to_class
             self.counts[row + 1] = self.counts[row] + up_to_class
             self.counts[row + 1, 1:] -= up_to_class[:-1]
@@ -68,33 +68,56 @@ class Deal:
 
 
 class Scatter:
-    """Where the few rows outside the largest class, which is the last, fall in many shuffles."""
+    """Where the first rare rows fall in many shuffles. All but the last, largest class are rare."""
 
     def __init__(self, classes: Floats) -> None:
         self.classes, rare = classes, int(classes[:-1].sum())
         random = np.random.default_rng(_SEED + 1)
-        gaps = random.multinomial(int(classes[-1]), random.dirichlet(np.ones(rare + 1), DRAWS))
-        self.places = np.ascontiguousarray((gaps[:, :-1] + 1).cumsum(axis=1).T - 1.0)
-        self.counts = Deal(classes[:-1], rare).counts
+        self.places = np.empty((min(rare, _SCATTERED), DRAWS))
+        passed = np.zeros(DRAWS, np.int64)  # rows of the largest class
+        for row, places in enumerate(self.places):
+            share = 1 - _even_picks(random) ** (1 / (rare - row))  # the least of so many uniforms
+            passed += random.binomial(int(classes[-1]) - passed, share)
+            places[:] = passed + row
+        self.counts = Deal(classes[:-1], len(self.places)).counts
 
     def scores(self, column: Margins, separate: bool) -> Floats:
-        """An ordered column's scores in each shuffle."""
-        edges = self._edges(column)
-        passed = sum((place < edges for place in self.places), np.zeros(edges.shape, np.int8))
+        """An ordered column's scores. Each shuffle starts with its `varied_rows`."""
+        start, size = _longest_tie(column)
+        places = self.places[self.places.min(axis=1) < varied_rows(column)]
+        in_column = places + size * (places >= start)
+        edges = _telling_edges(column, np.vstack([in_column, np.full(DRAWS, start)]))
+        past_tie = edges >= start + size
+        dealt = edges - size * past_tie
+        passed = sum((place < dealt for place in places), np.zeros(dealt.shape, np.int8))
         rare = np.take_along_axis(self.counts, passed[:, None], axis=0)
-        before = np.concatenate([rare, (edges - passed)[:, None]], axis=1)
-        return _scores(self.classes, before, True, separate)
+        before = np.concatenate([rare, (dealt - passed)[:, None]], axis=1)
+        tie = _drawn(self.classes[:, None] - before[-1], size, np.random.default_rng(_SEED + 2))
+        return _scores(self.classes, before + tie * past_tie[:, None], True, separate)
 
-    def _edges(self, column: Margins) -> Floats:
-        if column.values() <= FEW_VALUES:
-            return np.repeat(column.edges()[:, None], DRAWS, axis=1)
-        # The best cut never divides a run of one class, so it lies beside a rare row's value.
-        assert column.mixed is not None
-        ends = np.cumsum(column.sizes)
-        group = np.searchsorted(ends[:-1], self.places, side="right")
-        above = np.where(column.mixed[group], self.places + 1, ends[group]).clip(max=ends[-1])
-        below = above - np.where(column.mixed, 1, column.sizes)[group]
-        return np.vstack([np.zeros(DRAWS), below, above, np.full(DRAWS, ends[-1])])
+
+def varied_rows(column: Margins) -> float:
+    """An ordered column's known rows outside its commonest value."""
+    return float(column.sizes.sum() - _longest_tie(column)[1])
+
+
+def _longest_tie(column: Margins) -> tuple[float, float]:
+    """The rows before it, and in it."""
+    assert column.mixed is not None
+    ties = column.sizes * ~column.mixed
+    return column.sizes[: ties.argmax()].sum(), ties.max()
+
+
+def _telling_edges(column: Margins, places: Floats) -> Floats:
+    """The best cut never divides a run of one class, so it lies beside the value at some place."""
+    if column.values() <= FEW_VALUES:
+        return np.repeat(column.edges()[:, None], DRAWS, axis=1)
+    assert column.mixed is not None
+    ends = np.cumsum(column.sizes)
+    group = np.searchsorted(ends[:-1], places, side="right")
+    above = np.where(column.mixed[group], places + 1, ends[group]).clip(max=ends[-1])
+    below = above - np.where(column.mixed, 1, column.sizes)[group]
+    return np.vstack([np.zeros(DRAWS), below, above, np.full(DRAWS, ends[-1])])
 
 
 def drawn_scores(classes: Floats, column: Margins, separate: bool) -> Floats:
@@ -103,18 +126,27 @@ def drawn_scores(classes: Floats, column: Margins, separate: bool) -> Floats:
     edges = column.edges()
     before = np.zeros((len(edges), len(classes), DRAWS))
     for group, size in enumerate(np.diff(edges)):
-        left_over = (classes[:, None] - before[group]).astype(np.int64)
-        wanted = np.full(DRAWS, int(size))
-        before[group + 1] = before[group]
-        for label in range(len(classes) - 1):
-            others = left_over[label + 1 :].sum(axis=0)
-            # The distribution is symmetric in the two margins, and faster with a small sample.
-            few, many = np.minimum(left_over[label], wanted), np.maximum(left_over[label], wanted)
-            taken = random.hypergeometric(many, left_over[label] + others - many, few)
-            before[group + 1, label] += taken
-            wanted -= taken
-        before[group + 1, -1] += wanted
+        before[group + 1] = before[group] + _drawn(classes[:, None] - before[group], size, random)
     return _scores(classes, before, column.ordered, separate)
+
+
+def _drawn(left_over: Floats, size: float, random: np.random.Generator) -> NDArray[np.int64]:
+    """The class counts of `size` rows taken from those left over in each shuffle."""
+    pool = left_over.astype(np.int64)
+    taken, wanted = np.empty_like(pool), np.full(DRAWS, int(size))
+    for label in range(len(pool) - 1):
+        others = pool[label + 1 :].sum(axis=0)
+        # The distribution is symmetric in the two margins, and faster with a small sample.
+        few, many = np.minimum(pool[label], wanted), np.maximum(pool[label], wanted)
+        taken[label] = random.hypergeometric(many, pool[label] + others - many, few)
+        wanted -= taken[label]
+    taken[-1] = wanted
+    return taken
+
+
+def _even_picks(random: np.random.Generator) -> Floats:
+    """Uniform numbers, spread evenly so that a rare event gets its due share of the shuffles."""
+    return (random.permutation(DRAWS) + random.random()) / DRAWS
 
 
 def _scores(classes: Floats, before: Floats, ordered: bool, separate: bool) -> Floats:

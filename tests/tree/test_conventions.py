@@ -120,3 +120,9 @@ def test_validation_and_streams(memory):
     )
     with pytest.raises(ig.InputError, match="in %"):
         saved(train, algorithm="id3", validation=written("x,y\n5%,p\n"), memory=memory)
+
+
+def test_regions_read_a_file_as_prediction_does():
+    tree = saved("a,b,y\n" + "1,2,2K\n3,4,4K\n" * 3)
+    tree.plot_regions("train.csv", "a", "b").save("regions.svg")
+    assert "4K" in Path("regions.svg").read_text("utf-8")

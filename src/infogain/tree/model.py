@@ -10,7 +10,7 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.data.dataset import Summary
-from infogain.data.tables import Header, Table
+from infogain.data.tables import Header, Table, as_source
 from infogain.files import ReadOptions
 from infogain.language import resolve_language
 from infogain.stream.memory import Size
@@ -142,6 +142,7 @@ class Tree:
         """
         from infogain.plots.regions import plot_regions
 
+        data = self.match(data) if as_source(data) else data
         return plot_regions(self, data, x, y, target, lang)
 
     def __repr__(self) -> str:

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import infogain as ig
-from infogain.data.durations import duration_text, parse_duration
 from infogain.data.scales import count_below
+from infogain.files.durations import duration_text, parse_duration
 
 LABELS = list("ppppqqqq")
 NANOSECONDS = {"D": 86_400 * 10**9, "s": 10**9, "us": 1000, "ns": 1}
@@ -85,3 +85,19 @@ def test_times_of_day_are_shown_and_asked_for_as_such():
     for format in ("table", "csv", "json"):
         assert "03:30" in ig.rank(table).render(format)
     assert "01:30" in str(ig.explain(table, feature="at", threshold="01:30"))
+
+
+@pytest.mark.parametrize("name", ["x", " x "])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [dt.time(hour) for hour in range(8)],
+        pd.to_timedelta(np.arange(8) * 13 - 50, unit="h"),
+        pd.to_timedelta(np.arange(8), unit="D"),
+        pd.PeriodIndex(["2024-01"] * 4 + ["2024-02"] * 4, freq="M"),
+    ],
+)
+def test_a_tree_grown_on_a_frame_reads_the_frames_csv(tmp_path, name, cells):
+    frame = pd.DataFrame({name: cells, "y": LABELS})
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    assert ig.grow(frame).predict(tmp_path / "table.csv").tolist() == LABELS

@@ -15,9 +15,9 @@ import numpy as np
 from infogain.arrays import Array
 from infogain.data.cells import as_numeric
 from infogain.data.columns import CategoricalColumn, Column, NumericColumn
-from infogain.data.durations import parse_duration
 from infogain.data.scales import scalar
 from infogain.errors import InputError
+from infogain.files.durations import parse_duration
 from infogain.files.layout import tidy_text
 from infogain.files.numbers import MARKERS
 

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -152,19 +153,24 @@ def categorical_names(options: ReadOptions, names: Sequence[str]) -> set[str]:
 def by_name(given: Mapping[str, Value], names: Sequence[str]) -> dict[str, Value]:
     """The entries under the table's own spelling of their names."""
     matched = match_names(given, names)
-    folded = {wanted.casefold(): value for wanted, value in given.items()}
-    return {n: given.get(n, folded[n.casefold()]) for n in names if n in matched}
+    folded = {name_key(wanted): value for wanted, value in given.items()}
+    return {n: given.get(n, folded[name_key(n)]) for n in names if n in matched}
+
+
+def name_key(name: str) -> str:
+    """What a name keeps however it is typed: a frame's may have spaces that a file's loses."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 def match_names(wanted: Iterable[str | int], names: Sequence[str]) -> set[str]:
     """The names that are wanted, in any letter case where only one name can be meant."""
     by_fold: dict[str, list[str]] = {}
     for name in names:
-        by_fold.setdefault(name.casefold(), []).append(name)
+        by_fold.setdefault(name_key(name), []).append(name)
     matched = set()
     for given in wanted:
         name = str(given)
-        candidates = by_fold.get(name.casefold(), [])
+        candidates = by_fold.get(name_key(name), [])
         if name in candidates:
             matched.add(name)
         elif len(candidates) == 1:

@@ -215,7 +215,7 @@ def _classify(distinct: pl.DataFrame, options: ReadOptions) -> Iterable[pl.DataF
     if days.height:
         yield _with_date_traits(days)
     marker = numbers.is_marker(cell, options.na)
-    clock = pl.when(cell.str.contains(durations.CLOCK_LIKE)).then(pl.lit("clock"))
+    clock = pl.when(durations.is_duration(cell)).then(pl.lit("clock"))
     form = pl.when(marker).then(pl.lit("marker")).otherwise(clock.otherwise(pl.lit("word")))
     gap = (marker & (cell.str.to_lowercase() != "none")) | (cell == "?")
     hint = pl.when(gap).then(pl.lit("|gap")).when(cell == "+").then(pl.lit("|+"))

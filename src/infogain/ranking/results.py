@@ -11,9 +11,9 @@ import polars as pl
 from infogain.arrays import Array
 from infogain.binning.mdl import MdlRule
 from infogain.data.dataset import Summary
-from infogain.data.durations import duration_text
 from infogain.data.scales import EXACT_IN_FLOAT, Threshold
 from infogain.errors import InputError, UnknownFeatureError, unknown_name
+from infogain.files.durations import duration_text
 from infogain.kernels.impurity import ENTROPY, GINI, TIE, entropy_of, gini_of
 from infogain.splits.ordering import best_first
 from infogain.splits.scores import Scores

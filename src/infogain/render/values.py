@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from infogain.arrays import Array
-from infogain.data.durations import duration_text
 from infogain.errors import InputError, check_whole
+from infogain.files.durations import duration_text
 
 MOST_DIGITS = 15
 _SHORT_THRESHOLD = 12

@@ -8,9 +8,9 @@ import numpy as np
 
 from infogain.arrays import Array
 from infogain.data.columns import NumericColumn
-from infogain.data.durations import parse_duration
 from infogain.data.scales import Scale, Threshold, count_below, scalar
 from infogain.errors import InputError
+from infogain.files.durations import parse_duration
 from infogain.kernels.counting import MISSING_KEY
 from infogain.kernels.impurity import TIE
 from infogain.kernels.trees.choosing import EPSILON

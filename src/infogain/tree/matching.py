@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from infogain.data.cells import is_instance
 from infogain.data.tables import Header, Table, as_source, to_table
 from infogain.errors import InputError, unknown_name
 from infogain.files import Convention, Source
 from infogain.files.layout import tidy_text
+from infogain.files.source import name_key
 from infogain.stream.memory import Memory, Size
 
 if TYPE_CHECKING:
@@ -37,13 +39,13 @@ def from_file(tree: "Tree", rows: Any, source: Source) -> Table:
 def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> Source:
     """The file, to be read as the training table was, whatever its own few rows suggest."""
     used = [*tree.predictor.tested, tree.target_feature]
-    names = {feature.name.casefold() for feature in used}
+    names = {name_key(feature.name) for feature in used}
     words, numeric, lenient = {}, [], []
     for feature in used:
         known = feature.cuts if feature.categories is None else feature.categories
         if known is None or known.dtype.kind in "Mm":
             numeric.append(feature.name)
-        elif text := [tidy_text(value) for value in known if isinstance(value, str)]:
+        elif text := [tidy_text(str(value)) for value in known if _is_word(value)]:
             words[feature.name] = text
         else:  # Numbers if they look it; otherwise text, which keeps every digit of a long one.
             lenient.append(feature.name)
@@ -58,12 +60,16 @@ def with_kinds(tree: "Tree", source: Source, as_written: Sequence[str] = ()) -> 
         values=words,
         numeric=tuple(numeric),
         lenient=tuple(lenient),
-        text=tuple(name for name in as_written if name.casefold() not in names),
+        text=tuple(name for name in as_written if name_key(name) not in names),
         only=tuple(feature.name for feature in used) if tree.inputs.named else None,
         trained=conventions(tree),
         orders=(tuple(tree.inputs.names), tuple(feature.name for feature in tree.features)),
     )
     return replace(source, options=options)
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) or is_instance(value, "pandas", "Period")
 
 
 def conventions(tree: "Tree") -> dict[str, Convention]:
@@ -95,7 +101,7 @@ def _respelled(table: Table, wanted: Sequence[str]) -> Table:
     names, known = table.header.names, set(wanted)
     absent = [name for name in dict.fromkeys(wanted) if name not in table.header.positions]
     spare = [name for name in names if name not in known]
-    counts = [Counter(map(str.casefold, side)) for side in (absent, spare)]
-    spelling = {n.casefold(): n for n in absent if all(c[n.casefold()] == 1 for c in counts)}
-    names = [name if name in known else spelling.get(name.casefold(), name) for name in names]
+    counts = [Counter(map(name_key, side)) for side in (absent, spare)]
+    spelling = {name_key(n): n for n in absent if all(c[name_key(n)] == 1 for c in counts)}
+    names = [name if name in known else spelling.get(name_key(name), name) for name in names]
     return replace(table, header=replace(table.header, names=names))

@@ -18,7 +18,8 @@ from infogain import limits
 from infogain.errors import InputError
 from infogain.files import numbers
 from infogain.files.content import HEAD_BYTES, Content, check_width, one_ahead
-from infogain.files.layout import HEAD_ROWS, PADDING, Block, Row, find_layout
+from infogain.files.header import find_layout
+from infogain.files.layout import HEAD_ROWS, PADDING, Block, Row
 from infogain.files.source import ReadOptions, match_names
 
 _SEPARATOR_NAMES = {

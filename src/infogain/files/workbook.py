@@ -1,37 +1,30 @@
 """Excel and OpenDocument workbooks."""
 
-import io
 import itertools
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO
-from xml.etree import ElementTree
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from infogain.errors import InputError, unknown_name
-from infogain.files.content import Content, check_expansion, check_width
+from infogain.files.content import Content, check_width
 from infogain.files.durations import clock_text
-from infogain.files.layout import HEAD_ROWS, PADDING, TYPED, Block, Row, find_layout, listed
+from infogain.files.header import find_layout
+from infogain.files.layout import HEAD_ROWS, PADDING, TYPED, Block, Row, listed
 from infogain.files.source import ReadOptions
+from infogain.files.xlsx import Span, scan_archive, sheet_file
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_BYTES_PER_CELL = 32
 # As text, the reader gives a time or a duration as that long after the calendar's start.
 _EARLY_MOMENT = r"^(?:189|19[01])[0-9]-[0-9]{2}-[0-9]{2} [0-9:.]+$"
 # Excel's calendar is wrong before March 1900, so nobody keeps dates there.
 _NO_DATE = timedelta(days=61)
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]{1,3}([0-9]{1,9})"')
-
-# A merged cell's column, first row and last row, all from 1.
-Span = tuple[int, int, int]
 
 
 def is_workbook(head: bytes) -> bool:
@@ -47,10 +40,10 @@ class Worksheet:
         stored = content.path_or_bytes()
         data = stored.read_bytes() if isinstance(stored, Path) else stored
         try:
-            merged = _scan_archive(data) if data.startswith(_ZIP) else {}
+            merged = scan_archive(data) if data.startswith(_ZIP) else {}
             name, self._cells, notes = _load_sheet(data, options.sheet)
             timed = _rewrite_times(self._cells, data, name)
-            spans = merged.get(_sheet_file(data, name), []) if any(merged.values()) else []
+            spans = merged.get(sheet_file(data, name), []) if any(merged.values()) else []
         except InputError:
             raise
         except (
@@ -92,48 +85,6 @@ class Worksheet:
         yield Block(cells, np.arange(first, first + cells.height))
 
 
-def _scan_archive(data: bytes) -> dict[str, list[Span]]:
-    """The merged cells in each sheet's file, which the reader does not report.
-
-    Refuses what would fill the memory: the reader keeps every cell up to the farthest one.
-    """
-    merged: dict[str, list[Span]] = {}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_expansion(sum(member.file_size for member in archive.infolist()), len(data))
-        for member in archive.infolist():
-            if "worksheets/" not in member.filename or not member.filename.endswith(".xml"):
-                continue
-            rows = columns = 0
-            spans = merged[PurePosixPath(member.filename).name] = []
-            with archive.open(member) as sheet:
-                for xml in _whole_tags(sheet):
-                    spans += [
-                        (_column_number(letters.decode()), int(first), int(last))
-                        for letters, first, last in _MERGED.findall(xml)
-                        if first != last
-                    ]
-                    piece_rows, piece_columns = _extent(xml.decode("latin-1"))
-                    rows, columns = max(rows, piece_rows), max(columns, piece_columns)
-            check_expansion(rows * columns * _BYTES_PER_CELL, len(data))
-    return merged
-
-
-def _whole_tags(file: IO[bytes]) -> Iterator[bytes]:
-    """Pieces that overlap, so that every short tag is whole in one of them."""
-    piece = b""
-    while more := file.read(2**23):
-        yield (piece := piece[-(2**8) :] + more)
-
-
-def _sheet_file(data: bytes, name: str) -> str:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    sheet = {sheet.get("name"): sheet for sheet in book.iterfind("{*}sheets/*")}[name]
-    [link] = (value for key, value in sheet.items() if key.endswith("}id"))
-    return PurePosixPath({each.get("Id"): each.get("Target", "") for each in links}[link]).name
-
-
 def _filled_down(cells: pl.DataFrame, spans: list[Span]) -> pl.DataFrame:
     """A merged cell's value is stored in its first row alone."""
     lines = np.arange(1, cells.height + 1)
@@ -144,19 +95,6 @@ def _filled_down(cells: pl.DataFrame, spans: list[Span]) -> pl.DataFrame:
             source = np.where(lines <= last[span], first[span], lines)
             cells.replace_column(column - 1, cells.to_series(column - 1).gather(source - 1))
     return cells
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
-def _extent(xml: str) -> tuple[int, int]:
-    """The last row and column in which a piece of a sheet has a value."""
-    tags = pl.Series([xml]).str.extract_all(r' r="[A-Z]{1,3}[0-9]{1,9}"[^>/]*>')[0]
-    places = tags.str.splitn('"', 3).struct[1]
-    letters = places.str.strip_chars_end("0123456789").unique()
-    rows = places.str.strip_chars_start("ABCDEFGHIJKLMNOPQRSTUVWXYZ").cast(pl.Int64).to_numpy()
-    return int(rows.max(initial=0)), max(map(_column_number, letters), default=0)
 
 
 def _load_sheet(data: bytes, wanted: str | int | None) -> tuple[str, pl.DataFrame, list[str]]:

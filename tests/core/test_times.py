@@ -101,3 +101,11 @@ def test_a_tree_grown_on_a_frame_reads_the_frames_csv(tmp_path, name, cells):
     frame = pd.DataFrame({name: cells, "y": LABELS})
     frame.to_csv(tmp_path / "table.csv", index=False)
     assert ig.grow(frame).predict(tmp_path / "table.csv").tolist() == LABELS
+
+
+@pytest.mark.parametrize("cells", [["1 day", "2 days", "3", "4"], ["0.5", "0", "1:05", "1:30"]])
+def test_numbers_and_durations_do_not_mix(cells):
+    with pytest.raises(ig.InputError, match=r"cannot be numeric: it holds .* and "):
+        ig.best_split(cells, list("ppqq"))
+    with pytest.raises(ig.InputError, match="cannot be numeric"):
+        ig.grow({"x": [1, 2, 30, 40], "y": list("ppqq")}).predict({"x": cells})

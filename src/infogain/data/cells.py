@@ -58,8 +58,10 @@ def as_numeric(column: Column) -> NumericColumn:
     values = [int(v) if isinstance(v, bool | np.bool_) else v for v in used.categories]
     levels = _from_objects(column.name, [*values, None])  # code −1 takes the last
     if isinstance(levels, CategoricalColumn):
-        word = next((value for value in values if isinstance(value, str)), values[0])
-        raise InputError(f"{column.name!r} cannot be numeric: it holds {word!r:.40}")
+        word = next((value for value in values if isinstance(value, str)), None)
+        kinds = {_ordered_family(type(value)): value for value in values}
+        held = " and ".join(f"{v!r:.40}" for v in ([word] if word else kinds.values()))
+        raise InputError(f"{column.name!r} cannot be numeric: it holds {held}")
     return levels.take(used.codes)
 
 
@@ -221,11 +223,16 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
     types = set(map(type, known))
     if types and types <= {bool, np.bool_}:
         return replace(column, categories=column.categories.astype(bool))
-    if not any(all(issubclass(found, family) for found in types) for family in _ORDERED_FAMILIES):
+    if len(families := set(map(_ordered_family, types))) > 1 or None in families:
         return column
     if not known:
         return NumericColumn(name, np.full(len(cells), np.nan))
     return _with_holes(_ordered_values(name, known, types).take(column.codes), column.is_missing())
+
+
+def _ordered_family(kind: type) -> object:
+    """The first that fits, as NumPy's durations also pass for whole numbers."""
+    return next((family for family in _ORDERED_FAMILIES if issubclass(kind, family)), None)
 
 
 def _ordered_values(name: str, values: Sequence[Any], types: set[type]) -> Column:

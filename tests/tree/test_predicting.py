@@ -274,3 +274,15 @@ def test_a_blank_row_gets_a_prediction(text, classes, command):
     for memory in (None, 10_000):
         assert "".join(tree.predict(written(text), memory=memory)) == classes
     assert command("predict", "m.json", "new.csv")[1].split() == ["prediction", *classes]
+
+
+@pytest.mark.parametrize("prune", ["pre", "post"])
+@pytest.mark.parametrize(("weight", "leaves"), [(1, 1), (50, 2)])
+def test_validation_rows_count_by_their_weights(prune, weight, leaves):
+    training = {"x": list("aabb"), "w": [5] * 4, "y": list("ppqq")}
+    file = written(f"x,y,w\nb,p,1\nb,p,1\nb,q,{weight}\n")
+    shares = {"x": list("bbb"), "y": list("ppq"), "w": [1e-12, 1e-12, weight * 1e-12]}
+    for validation in (file, shares):
+        options = {"weights": "w", "validation": validation, "prune": prune}
+        assert ig.grow(training, "y", **options).n_leaves == leaves
+        assert ig.cross_validate(training, "y", cv=2, **options).accuracy == leaves / 2

@@ -6,15 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from infogain.data.categories import UNSEEN
-from infogain.data.cells import to_column
 from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.dataset import Dataset, prepare
 from infogain.data.roles import Names, Request
 from infogain.data.tables import Header
-from infogain.errors import InputError, unknown_name
 from infogain.progress import announce
 from infogain.stream.memory import TO_GROW, Memory, Size
 from infogain.threads import Workers
@@ -24,6 +19,7 @@ from infogain.tree.grower import grow_draft
 from infogain.tree.model import Tree
 from infogain.tree.pruning import History, prune_by_cost, prune_by_validation
 from infogain.tree.settings import C45, COST_COMPLEXITY, PESSIMISTIC, POST, PRE, Settings
+from infogain.tree.validation import validation_ends
 
 
 def grow(
@@ -59,7 +55,8 @@ def grow(
         min_gain: A test must gain at least this, in bits or in Gini.
         prune: "auto" is the algorithm's own, or "post" if `validation` is given. None (or
             "none") leaves the tree whole. "pre" and "post" judge by `validation`.
-        validation: A table with the target column, or a pair (data, labels).
+        validation: A table with the target column, or a pair (data, labels). Its rows count by
+            the column that `weights` names, if it has that too.
         ccp_alpha: Above 0, prune by cost-complexity with this price for a leaf.
         confidence: Of C4.5's pruning; less prunes more.
         memory: As for `rank`. Only id3 and cart can grow past the budget.
@@ -75,7 +72,7 @@ def grow(
         if settle(math.inf).algorithm != C45:
             from infogain.tree.levels.growth import grow_stream
 
-            return pruned(grow_stream(data, request, settle, budget, threads), validation)
+            return pruned(grow_stream(data, request, settle, budget, threads), validation, weights)
         way_out = 'choose algorithm="cart" (--algorithm cart) or id3, which grow at any size'
         data = budget.whole(data, TO_GROW, "c4.5", way_out)
     dataset = prepare(data, request)
@@ -83,7 +80,7 @@ def grow(
     with Workers(threads, len(dataset.labels) * len(dataset.features)) as workers:
         columns, identifiers = usable_columns(dataset, settings, workers)
         tree = grow_columns(dataset, columns, settings, workers)
-    return pruned(replace(tree, identifiers=identifiers), validation)
+    return pruned(replace(tree, identifiers=identifiers), validation, weights)
 
 
 def usable_columns(
@@ -129,36 +126,16 @@ def grow_columns(
     return Tree(nodes, features, dataset.summary, settings, inputs, history=history)
 
 
-def pruned(tree: Tree, validation: Any) -> Tree:
+def pruned(tree: Tree, validation: Any, weights: Any) -> Tree:
     """The tree after the kinds of pruning that need only its counts, or other rows."""
     settings = tree.settings
     if settings.pruning == COST_COMPLEXITY:
         nodes, history = prune_by_cost(tree.nodes, settings.impurity, settings.ccp_alpha)
     elif settings.pruning in (PRE, POST):
+        ends, before = validation_ends(tree, validation, weights), settings.pruning == PRE
         nodes, history = prune_by_validation(
-            tree.nodes, tree.predictor.node_classes, _validation_ends(tree, validation),
-            before=settings.pruning == PRE,
-        )  # fmt: skip
+            tree.nodes, tree.predictor.node_classes, ends, before=before
+        )
     else:
         return tree
     return replace(tree, nodes=nodes, history=history)
-
-
-def _validation_ends(tree: Tree, validation: Any) -> Any:
-    """The class counts of the validation rows that end at each node, with unknown classes last."""
-    is_pair = isinstance(validation, tuple) and len(validation) == 2
-    table = tree.match(validation[0] if is_pair else validation)
-    if is_pair:
-        target = to_column("the validation labels", validation[1])
-    elif tree.target in table.header.positions:
-        target = table.column(tree.target)
-    else:
-        cause = unknown_name("column", tree.target, table.header.names)
-        raise InputError(f"validation needs labels, in the table or as (data, labels): {cause}")
-    if len(target) != table.n_rows:
-        raise InputError(f"validation has {table.n_rows} rows, but {len(target)} labels")
-    codes = tree.target_feature.encode(target)
-    if not (codes >= 0).any():
-        raise InputError("validation has no row with one of the training classes")
-    classes = np.append(np.arange(len(tree.classes)), UNSEEN)
-    return tree.predictor.collect(table, (codes[:, None] == classes).astype(float))

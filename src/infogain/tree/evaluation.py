@@ -110,6 +110,7 @@ def cross_validate(
     rows = np.arange(len(dataset.labels)) if dataset.kept is None else dataset.kept
     if cv > len(rows):
         raise InputError(f"cv (--cv) is {cv}, but there are only {len(rows)} labelled rows")
+    settings["weights"] = weights  # a dataset has its own; these name the validation table's
     stump = grow(dataset, threads=threads, **{**settings, "max_depth": 0})
     settings["algorithm"] = stump.settings.algorithm
     validation = settings.get("validation")

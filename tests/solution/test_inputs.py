@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -119,3 +121,12 @@ def test_extreme_weights_stay_short_and_are_not_zero():
     text = explained({"A": list("aab")}, list("pqp"), weights=[1e40, 1e-12, 0.004])
     assert "D¹ = {1 (×1.000e+40), 2 (×1.000e-12)}" in text
     assert "D² = {3 (×0.004)}" in text
+
+
+def test_a_small_gain_and_its_bound_get_the_digits_that_tell_them_apart():
+    random = np.random.default_rng(0)
+    x = random.normal(size=100_000)
+    y = random.random(x.size) < np.where(x > 1, 0.004, 0.001)
+    text = explained({"x": x}, y, cuts="mdl", lang="en")
+    [(gain, bound)] = re.findall(r"([\d.]+) > ([\d.]+), so the cut", text)
+    assert 0.0005 > float(gain) > float(bound)

@@ -147,3 +147,10 @@ def test_closing_rules_keep_only_the_tightest_bounds():
     assert "2.5 < x ≤ 4.5" in closing[1]
     assert "x > 4.5" in closing[2]
     assert "2.5" not in closing[2]
+
+
+def test_c45_says_why_a_numeric_feature_drops_out():
+    data = "example:weather_numeric"
+    text = " ".join(str(ig.grow(data, algorithm="c4.5").explain(data, lang="en")).split())
+    assert "charge for choosing its threshold: temperature, humidity." in text
+    assert "cannot split the rows here: temperature" not in text

@@ -33,6 +33,12 @@ def fixed(value: float, digits: int) -> str:
     return f"{rounded.copy_abs() if rounded.is_zero() else rounded:f}"
 
 
+def told_apart(first: float, second: float, digits: int) -> tuple[str, str]:
+    """Two numbers to so many decimals, or to as many more as show that they differ."""
+    pairs = [(fixed(first, n), fixed(second, n)) for n in range(digits, MOST_DIGITS + 1)]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+
+
 def count_text(count: float, digits: int = 2) -> str:
     """A number of rows: whole if it is, otherwise to so many decimals."""
     if abs(count - round(count)) < 1e-9:

@@ -99,6 +99,13 @@ class Contest:
         keys = column.take(offer.rows_at_cut).keys()
         return Cut(column.scale.midpoint(*keys), column.scale.values(keys))
 
+    def is_unpaid(self, idle: Column) -> bool:
+        """Whether a feature without an offer could be cut, but for C4.5's rules."""
+        if not (self.policy.quinlan and isinstance(idle, NumericColumn)):
+            return False
+        known = idle.cells[~idle.is_missing()]
+        return bool((known != known[:1]).any())
+
     def _cut_working(self, feature: int, column: NumericColumn) -> Step:
         sample, cut = self.sample, self.cut(feature)
         assert cut is not None

@@ -91,10 +91,12 @@ class NodeWalk:
             children.append(self._child(visit.node, test.condition, child, ends, sample))
             below += [child] if child else []
         worked = [f for f in contest.offers if self.every_feature or f == contest.winner]
+        idle = [c for f, c in enumerate(contest.columns) if f not in contest.offers]
         step = NodeStep(
             self.numbers[visit.node], visit.path, sample.whole,
             tuple(map(contest.working, worked)), contest.comparison(),
-            tuple(c.name for f, c in enumerate(self.columns) if f not in contest.offers),
+            tuple(c.name for c in idle if not contest.is_unpaid(c)),
+            tuple(c.name for c in idle if contest.is_unpaid(c)),
             feature.name, lowered, known.unknown if known else None,
             (known.group if known else sample.whole).size, tuple(children), len(edges),
             visit.node in self.turned_down,

@@ -71,6 +71,7 @@ class NodeStep(Step):
     workings: tuple[Step, ...]
     comparison: ComparisonStep | None
     without_test: tuple[str, ...]  # the features that offer none
+    unpaid: tuple[str, ...]  # those that vary, but have no cut which C4.5 allows
     feature: str
     lowered: Cut | None  # where C4.5 moved the threshold to
     unknown: Group | None  # the rows that go down every branch

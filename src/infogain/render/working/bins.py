@@ -1,6 +1,7 @@
 """The section on a numeric feature's entropy bins: each cut, and whether it pays."""
 
 from infogain.data.columns import NUMERIC
+from infogain.render.values import told_apart
 from infogain.render.working import formulas as f
 from infogain.render.working.document import Bullets
 from infogain.render.working.features import open_feature, score_line
@@ -87,7 +88,7 @@ def _write_trial(sheet: Sheet, interval: Interval, trial: Trial) -> None:
         ([_BOUND, bound], trial.bound),
     )
     sign = ">" if interval.outcome == "accepted" else "≤"
-    verdict = f"{sheet.figure(trial.gain).text} {sign} {sheet.figure(trial.bound).text}"
+    verdict = f" {sign} ".join(told_apart(trial.gain, trial.bound, sheet.digits))
     sheet.answer(f"cut_{interval.outcome}", verdict=verdict, threshold=cut_text(trial.cut))
 
 

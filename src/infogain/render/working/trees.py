@@ -73,6 +73,8 @@ def _write_node(sheet: Sheet, step: NodeStep, write: Callable[[Sheet, Step], Non
         write_impurities(sheet, [D], [step.whole])
     if step.without_test:
         sheet.say("without_test", features=listing(step.without_test, sheet.lang))
+    if step.unpaid:
+        sheet.say("unpaid", features=listing(step.unpaid, sheet.lang))
     sheet.level += 1
     for inner in (*step.workings, *filter(None, [step.comparison])):
         write(sheet, inner)

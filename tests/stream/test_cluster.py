@@ -190,3 +190,10 @@ def test_an_unreachable_scheduler(tmp_path, command, monkeypatch):
 def test_bad_flags(command, flags):
     status, _, error = command("rank", "example:watermelon_3.0", *flags)
     assert (status, flags[0] in error) == (2, True)
+
+
+def test_weights_may_be_worked_out_from_a_column():
+    frame = pd.DataFrame({"k": [0, 1, 2, 3, 0, 5], "y": list("ppqpqq")})
+    parts = dd.from_pandas(frame, npartitions=2)
+    found, expected = (ig.rank(table, "y", weights=table.k + 1) for table in (parts, frame))
+    assert_same_ranking(found, expected)

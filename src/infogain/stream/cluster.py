@@ -159,6 +159,8 @@ def with_series(frame: Any, given: Any, argument: str) -> tuple[Any, Any]:
     name = argument if given.name is None else str(given.name)
     if given.name in frame.columns and _same(given, frame[given.name]):
         return frame, name
+    # A series that is worked out from a column keeps that column's name.
+    name = argument if name in map(str, frame.columns) else name
     if name in map(str, frame.columns) or given.npartitions != frame.npartitions:
         raise InputError(f"make {argument} a column of the Dask frame, and pass its name")
     meta = frame._meta.assign(**{name: given._meta})

@@ -130,10 +130,10 @@ def _offer_cut(
     """The gain, split information and position of a numeric feature's cut, if it gains more."""
     known, weight = counts, weight_of(counts)
     if n_missing:
-        known = scratch.known
+        known, few_missing = scratch.known, 2 * n_missing < rows.size
         clear_counts(known)
-        tally(rows[:n_missing], labels, weights, known)
-        for k in range(known.size):
+        tally(rows[:n_missing] if few_missing else rows[n_missing:], labels, weights, known)
+        for k in range(known.size if few_missing else 0):
             known[k] = remainder(counts[k], known[k])
         rows = rows[n_missing:]
     rule, uncut = cut_rule(weight, known, policy), branch_cost(known, policy.criterion)

@@ -21,6 +21,8 @@ class Reading:
     """The first row is data; call the columns x0, x1, ..."""
     skip: int | None = None
     """How many lines stand above the table."""
+    header_lines: int | None = None
+    """How many lines the header takes, with its groups and units."""
     separator: str | None = None
     """What stands between cells: a character, tab or space."""
     decimal: DecimalMark | None = None
@@ -38,6 +40,7 @@ class Reading:
             encoding=self.encoding,
             header=not self.no_header,
             skip=self.skip,
+            header_lines=self.header_lines,
             separator=self.separator,
             decimal=self.decimal,
             date_order=self.date_order,

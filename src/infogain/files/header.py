@@ -3,68 +3,60 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Sequence
 
 from infogain.errors import InputError
 from infogain.files.content import check_width
-from infogain.files.layout import NUMBER, Layout, Row, listed, tidy_text, unique_names
-from infogain.files.likeness import is_second_header, known_under, looks_like_data, looks_like_names
+from infogain.files.layout import NUMBER, Layout, Row, Span, listed, tidy_text, unique_names
+from infogain.files.likeness import (
+    fits,
+    is_missing,
+    is_second_header,
+    known_under,
+    looks_like_data,
+    looks_like_names,
+)
 from infogain.files.source import ReadOptions
+from infogain.files.subheaders import first_merged_row, joined_header
 
 _MOST_DETAIL_ROWS = 12
 _RULE = re.compile(r":?-{2,}:?|:-:?|-:|={2,}")
 _CAPTION = re.compile(r"(?:表格?|Table|Tabelle|Tableau|Tab\.) ?[0-9]+(?:[-.][0-9]+)*[.:：]? \D")
-_UNIT = re.compile(r"(?!(?:na|nan|null|n/a|-?inf|\?)$)(?:\D|(?<=[a-z^])\d)+", re.I)
 
 
 def find_layout(
-    rows: list[Row], options: ReadOptions, separator: str = ",", merged_up: Container[int] = ()
+    rows: list[Row], options: ReadOptions, separator: str = ",", tall: Sequence[Span] = ()
 ) -> Layout:
-    """Lay out a table from its first rows that are not blank.
-
-    In the lines `merged_up`, a cell is merged with the one above it.
-    """
+    """Lay out a table from its first rows that are not blank, and its `tall` merged cells."""
     if not rows:
         raise InputError("it is empty")
     check_width(max(len(row.cells) for row in rows))
-    start = 0
-    if options.skip is None:
+    start, guessing = 0, options.skip is None and options.header_lines is None
+    if guessing:
         # The words of a caption may be just as many as the columns.
         start = int(separator == " " and len(rows) > 1 and _is_caption(rows[0]))
-        start += _count_titles(rows[start:], options.header)
-    while options.header and start and _is_merged_with(rows[start - 1], rows[start], merged_up):
-        start -= 1
-    top, below = rows[start], rows[start + 1 :]
-    notes = [f"the table starts at line {top.line}"] if start else []
+        start += _count_titles(rows[start:], options)
+        start = first_merged_row(rows, start, tall) if options.header else start
+    notes = [f"the table starts at line {rows[start].line}"] if start else []
     if not options.header:
-        margin = min(row.filled[0] for row in rows[start:])
-        names = unique_names([""] * len(top.cells), margin, keep_first=False)
-        return Layout(names, set(names), rows[start:], top.line, notes)
+        return _without_header(rows[start:], notes)
 
-    last_line = top.line
-    while last_line + 1 in merged_up or (options.skip is None and _names_go_on(top, below)):
-        last_line += 1
-        if below and below[0].line == last_line:
-            top, below = _joined_names(top, below[0]), below[1:]
+    top, below, last_line = joined_header(rows[start:], options, tall)
     if last_line > top.line:
-        notes.append(f"the names are in lines {top.line} to {last_line}")
+        notes.append(f"the header is in lines {top.line} to {last_line}")
+    guessing = guessing and top == rows[start]
     if below and _is_rule(below[0], separator):
-        first_line, below = below[0].line + 1, below[1:]
-    elif below and _holds_units(below[0], below[1:]):
-        notes.append(f"line {below[0].line} holds units")
-        first_line, below = below[0].line + 1, below[1:]
-    else:
-        first_line = last_line + 1
+        last_line, below = below[0].line, below[1:]
     # R and pandas print no name above the row names.
     row_names = separator in " \t" and _lacks_first_name(top, below)
     written = ["", *top.cells] if row_names else top.cells
     under_title = start > 0 and bool(NUMBER.fullmatch(top.cells[0]))
-    if options.skip is None and (under_title or looks_like_data(top, below)):
+    if guessing and (under_title or looks_like_data(top, below)):
         raise InputError(
             f"line {top.line} looks like data, not column names; say header=False (--no-header) "
             f"if it is data, or skip={top.line - 1} (--skip {top.line - 1}) if it is the header"
         )
-    if options.skip is None and below and is_second_header(below[0], below[1:]):
+    if guessing and below and is_second_header(below[0], below[1:]):
         raise InputError(
             f"line {below[0].line} looks like column names too; say skip= (--skip) with "
             f"{below[0].line - 1} if it is the header, or with {top.line - 1} if it is data"
@@ -75,7 +67,13 @@ def find_layout(
     renamed = [name for cell, name in pairs if cell and name != tidy_text(cell)]
     if renamed:
         notes.append(f"repeated names became {listed(renamed)}")
-    return Layout(names, {name for cell, name in pairs if not cell}, below, first_line, notes)
+    return Layout(names, {name for cell, name in pairs if not cell}, below, last_line + 1, notes)
+
+
+def _without_header(rows: list[Row], notes: list[str]) -> Layout:
+    margin = min(row.filled[0] for row in rows)
+    names = unique_names([""] * len(rows[0].cells), margin, keep_first=False)
+    return Layout(names, set(names), rows, rows[0].line, notes)
 
 
 def _is_caption(row: Row) -> bool:
@@ -84,41 +82,13 @@ def _is_caption(row: Row) -> bool:
 
 def _is_rule(row: Row, separator: str) -> bool:
     """Between bars a rule may be a single dash, which elsewhere is a value."""
-    cells = filter(None, row.cells)
+    cells = list(filter(None, row.cells))
+    if separator not in "| " and set(cells) == {"--"}:  # That also marks a missing value.
+        return False
     return all(_RULE.fullmatch(cell) or (cell, separator) == ("-", "|") for cell in cells)
 
 
-def _is_merged_with(above: Row, row: Row, merged_up: Container[int]) -> bool:
-    return all(line in merged_up for line in range(above.line + 1, row.line + 1))
-
-
-def _heads_group(top: Row, row: Row, at: int) -> bool:
-    """Whether a cell of `top` stretches over two cells of the row, as a merged one is saved."""
-    return top.cells[at + 1 : at + 2] == [""] and all(row.cells[at : at + 2])
-
-
-def _names_go_on(top: Row, below: list[Row]) -> bool:
-    """Whether the next row is blank under some names, and has new words under a group's name."""
-    if len(below) < 2 or len(below[0].cells) != len(top.cells):
-        return False
-    row = below[0]
-    grouped = any(_heads_group(top, row, at) for at in top.filled)
-    if not (grouped and set(top.filled) - set(row.filled)):
-        return False
-    columns = [(cell, values) for cell, values in known_under(row, below[1:]) if cell]
-    return all(cell[0].isalpha() and cell != "NA" and cell not in under for cell, under in columns)
-
-
-def _joined_names(top: Row, row: Row) -> Row:
-    """A group gives way to its columns' names, but a name does not to the unit under it."""
-    names = [
-        row.cells[at] if not name or _heads_group(top, row, at) else name
-        for at, name in enumerate(top.cells)
-    ]
-    return Row(top.line, names)
-
-
-def _count_titles(rows: list[Row], header: bool) -> int:
+def _count_titles(rows: list[Row], options: ReadOptions) -> int:
     """How many rows hold titles, comments, export details or names of groups of columns."""
     body = rows[len(rows) // 2 :]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
@@ -126,9 +96,26 @@ def _count_titles(rows: list[Row], header: bool) -> int:
     if len(used) < 2:
         return 0
     for index in range(len(rows) - 1):
-        if not _is_title(rows[index:], width, used, header):
+        if not _is_title(rows[index:], width, used, options.header):
+            return index
+        if not options.header and _is_sparse_data(rows[index], body, options):
             return index
     return len(rows) - 1 if len(rows[-1].filled) > len(rows[0].filled) else 0
+
+
+def _is_sparse_data(row: Row, body: list[Row], options: ReadOptions) -> bool:
+    """Without a header, a first row with one value has the shape of a title."""
+    for cell, values in known_under(row, [other for other in body if other.line > row.line]):
+        if not cell:
+            continue
+        if is_missing(cell, options.na) or fits(cell, values):
+            return True
+        if not all(map(NUMBER.fullmatch, values)):
+            raise InputError(
+                f"line {row.line} may be data, or a title; say skip= (--skip) with "
+                f"{row.line - 1} if it is data, or with {row.line} if it is a title"
+            )
+    return False
 
 
 def _is_title(rows: list[Row], width: int, used: list[int], header: bool) -> bool:
@@ -150,16 +137,6 @@ def _is_title(rows: list[Row], width: int, used: list[int], header: bool) -> boo
         if len(after.cells) == width and len(after.filled) >= len(used) - 1:
             break
     return False
-
-
-def _holds_units(row: Row, below: list[Row]) -> bool:
-    """Whether the row has words such as kg over columns of numbers, and nothing else."""
-    units = [
-        cell
-        for cell, values in known_under(row, below)
-        if all(map(NUMBER.fullmatch, values)) and _UNIT.fullmatch(cell)
-    ]
-    return len(below) > 1 and len(units) == len(row.filled)
 
 
 def _lacks_first_name(top: Row, below: list[Row]) -> bool:

@@ -21,6 +21,9 @@ PADDING = " \t\n\r\0\x1a\xa0\u3000\u200b\ufeff"
 NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?")
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|[合总總小][计計]|总和)[:：]?", re.I)
 
+# A merged cell's column, first row and last row, all from 1.
+Span = tuple[int, int, int]
+
 
 class Row(NamedTuple):
     line: int

@@ -1,11 +1,17 @@
 """Whether a row resembles the values under it, or stands out from them as names do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from infogain.files.layout import NUMBER, Row
+from infogain.files.numbers import MARKERS
+
+
+def is_missing(cell: str, na: Sequence[str] | None) -> bool:
+    """Whether the cell is a mark for a missing value, and so neither a name nor a unit."""
+    return cell in ("?", "？", *(na or ())) or cell.lower() in MARKERS
 
 
 def known_under(top: Row, below: list[Row]) -> Iterator[tuple[str, list[str]]]:

@@ -59,6 +59,7 @@ def read(
     encoding: str | None = None,
     header: bool = True,
     skip: int | None = None,
+    header_lines: int | None = None,
     separator: str | None = None,
     decimal: DecimalMark | None = None,
     date_order: DateOrder | None = None,
@@ -79,6 +80,7 @@ def read(
         encoding: The text encoding, such as `"gbk"`.
         header: Whether the first row holds names. If not, they are x0, x1, ...
         skip: How many lines stand above the table.
+        header_lines: How many lines the header takes, with its groups and units.
         separator: What stands between cells: a character, `"tab"` or `"space"`.
         decimal: The decimal mark.
         date_order: How to read a date such as 01/02/2024.
@@ -94,6 +96,7 @@ def read(
         encoding=encoding,
         header=header,
         skip=skip,
+        header_lines=header_lines,
         separator=separator,
         decimal=decimal,
         date_order=date_order,

@@ -64,6 +64,7 @@ class ReadOptions:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     skip: int | None = None
+    header_lines: int | None = None
     keep_blank: bool = False
     """Whether a row of empty cells is a row, as it is where each row gets an answer."""
     ignore_units: bool = False
@@ -94,6 +95,10 @@ class ReadOptions:
         _check_choices(self, case=Case, decimal=DecimalMark, date_order=DateOrder)
         if self.skip is not None:
             check_whole("skip", self.skip, 0)
+        if self.header_lines is not None:
+            check_whole("header_lines (--header-lines)", self.header_lines, 1)
+            if not self.header:
+                raise InputError("header_lines= (--header-lines) needs a header; leave either out")
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from infogain.errors import InputError, unknown_name
 from infogain.files.content import Content, check_width
 from infogain.files.durations import clock_text
 from infogain.files.header import find_layout
-from infogain.files.layout import HEAD_ROWS, PADDING, TYPED, Block, Row, listed
+from infogain.files.layout import HEAD_ROWS, PADDING, TYPED, Block, Row, Span, listed
 from infogain.files.source import ReadOptions
-from infogain.files.xlsx import Span, scan_archive, sheet_file
+from infogain.files.xlsx import scan_archive, sheet_file
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # As text, the reader gives a time or a duration as that long after the calendar's start.
@@ -60,10 +60,8 @@ class Worksheet:
                 "it is damaged, has a password or is no workbook; unpack it if it is an archive"
             ) from error
         head = self._head_rows(options.skip or 0)
-        end = head[-1].line + 1 if head else 0
-        heights = {(first, min(last, end)) for _, first, last in spans if first < end}
-        merged_up = {line + 1 for first, last in heights for line in range(first, last)}
-        layout = find_layout(head, options, merged_up=merged_up)
+        tall = [span for span in spans if head and span[1] < head[-1].line]
+        layout = find_layout(head, options, tall=tall)
         self.layout = replace(layout, timed=frozenset(layout.names[at] for at in timed))
         if spans := [span for span in spans if span[1] >= self.layout.first_line]:
             self._cells = _filled_down(self._cells, spans)

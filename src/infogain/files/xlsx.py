@@ -11,12 +11,10 @@ from xml.etree import ElementTree
 import polars as pl
 
 from infogain.files.content import check_expansion
+from infogain.files.layout import Span
 
 _BYTES_PER_CELL = 32
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]{1,3}([0-9]{1,9})"')
-
-# A merged cell's column, first row and last row, all from 1.
-Span = tuple[int, int, int]
 
 
 def scan_archive(data: bytes) -> dict[str, list[Span]]:

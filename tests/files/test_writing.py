@@ -1,3 +1,5 @@
+import datetime as dt
+
 import polars as pl
 import pytest
 
@@ -69,3 +71,17 @@ def test_permissions_are_ordinary_or_kept(save, tmp_path):
 def test_places_that_cannot_be_written(name, message, tmp_path):
     with pytest.raises(InputError, match=message), atomic_output(tmp_path / name):
         pass
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (dt.timedelta(hours=39, seconds=1.5), "39:00:01.500"),
+        (dt.timedelta(minutes=-90), "-01:30:00"),
+        (b"\xff\x00", "ff00"),
+        ([1, None], '"[1, null]"'),
+        ({"色": [b"a"], "d": dt.date(2024, 3, 5)}, '"{""色"": [""61""], ""d"": ""2024-03-05""}"'),
+    ],
+)
+def test_types_that_csv_lacks(value, text):
+    assert csv_text(pl.DataFrame({"x": [value, None], "n": [1, 2]})) == f"x,n\n{text},1\n,2\n"

@@ -1,5 +1,6 @@
 """Write results without harming an input, an earlier output, or whoever opens them."""
 
+import json
 import os
 import shutil
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from infogain.errors import InputError
+from infogain.files.durations import clock_text
 
 AnyPath = str | os.PathLike[str]
 PICTURE_FORMATS = ("svg", "png", "pdf")
@@ -72,12 +74,28 @@ def write_text(path: AnyPath, text: str, inputs: Iterable[AnyPath] = ()) -> None
 
 def csv_text(frame: pl.DataFrame, *, header: bool = True, separator: str = ",") -> str:
     """CSV in which no text is a formula: such cells and names get a leading apostrophe."""
-    body = pl.DataFrame(
-        _escape_formulas(column).alias(str(index)) for index, column in enumerate(frame)
-    )
+    body = pl.DataFrame(_as_cells(column).alias(str(index)) for index, column in enumerate(frame))
     names = _escape_formulas(pl.Series(frame.columns, dtype=pl.String)).to_frame().transpose()
     parts = [names, body] if header else [body]
     return "".join(part.write_csv(include_header=False, separator=separator) for part in parts)
+
+
+def _as_cells(column: pl.Series) -> pl.Series:
+    """The column in a type that Polars writes as CSV."""
+    if column.dtype == pl.Duration:
+        return clock_text(column)
+    if column.dtype == pl.Binary:
+        return column.bin.encode("hex")
+    if column.dtype.is_nested():
+        encode = json.JSONEncoder(ensure_ascii=False, default=_plain_text).encode
+        return pl.Series(
+            [None if v is None else encode(v) for v in column.to_list()], dtype=pl.String
+        )
+    return _escape_formulas(column)
+
+
+def _plain_text(value: object) -> str:
+    return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def _escape_formulas(column: pl.Series) -> pl.Series:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import infogain as ig
 from infogain.cli.options import split_names
 
 
@@ -45,6 +46,9 @@ def test_redirected_input_is_not_overwritten(job, command, save, monkeypatch):
         ("tree", "dot", "a.SVG", False),
         ("rank", "csv", "a.xlsx", False),
         ("bin", "json", "a.csv", False),
+        ("tree", "json", "a.csv", False),
+        ("rank", "json", "a.tsv", False),
+        ("explain", "latex", "a.pdf", False),
         ("explain", "docx", "a.txt", False),
         ("tree", "sql", "a.txt", True),
         ("rank", "markdown", "a.md", True),
@@ -54,3 +58,11 @@ def test_redirected_input_is_not_overwritten(job, command, save, monkeypatch):
 def test_the_format_must_fit_the_suffix(job, format, name, fits, command, tmp_path):
     _, _, err = command(job, "example:loan", "--format", format, "-o", tmp_path / name)
     assert ((tmp_path / name).exists(), "does not fit" in err) == (fits, not fits)
+
+
+@pytest.mark.parametrize("job", [["rank"], ["rank", "--format", "csv"], ["bin"]])
+def test_a_tsv_file_has_tabs(job, command, save, tmp_path):
+    path = save('"a,b",y\n1,p\n2,q\n')
+    for name in ("o.csv", "o.tsv"):
+        assert command(*job, path, "-o", tmp_path / name)[0] == 0
+    assert ig.read(tmp_path / "o.tsv", separator="tab").equals(ig.read(tmp_path / "o.csv"))

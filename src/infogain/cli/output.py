@@ -1,5 +1,6 @@
 """Where a command's result, notes and progress go."""
 
+import csv
 import io
 import sys
 import threading
@@ -16,13 +17,18 @@ from infogain.render.values import printable
 # The suffixes that are not the name of their format.
 _SUFFIX_FORMATS = {
     ".txt": ("text", "table"),
+    ".tsv": ("csv",),
     ".md": ("markdown",),
     ".htm": ("html",),
     ".tex": ("latex",),
     ".gv": ("dot",),
     ".mmd": ("mermaid",),
 }
-_NEVER_TEXT = (".docx", ".doc", ".xlsx", ".xls", ".parquet", ".jpg", ".jpeg", ".gz", ".zip")
+# Programs go by these suffixes, so no other format may bear them.
+_RESERVED = (
+    *_SUFFIX_FORMATS, ".csv", ".json", ".html", ".sql", ".svg", ".png", ".pdf", ".docx", ".doc",
+    ".xlsx", ".xls", ".parquet", ".jpg", ".jpeg", ".gz", ".zip",
+)  # fmt: skip
 _QUIET_SECONDS = 0.7
 
 
@@ -51,7 +57,7 @@ def pick_format(format: str | None, output: Path | None, formats: Collection[str
             f"cannot tell the format of {output}; this command writes {', '.join(formats)}"
         )
     is_any_text = suffix == ".txt" and format != "docx"
-    if (meant or suffix in _NEVER_TEXT) and format not in meant and not is_any_text:
+    if (meant or suffix in _RESERVED) and format not in meant and not is_any_text:
         raise InputError(f"--format {format} does not fit the suffix of {output}; change either")
     return format
 
@@ -60,10 +66,18 @@ def emit(text: str, output: Path | None, *sources: Source) -> None:
     """Write a result, but never over one of the files that it came from."""
     if output is None:
         sys.stdout.write(text)
-    else:
-        write_text(
-            output, text, inputs=[path for source in sources for path in source_paths(source)]
-        )
+        return
+    if output.suffix.lower() == ".tsv":
+        text = _with_tabs(text)
+    write_text(output, text, inputs=[path for source in sources for path in source_paths(source)])
+
+
+def _with_tabs(commas: str) -> str:
+    tabs = io.StringIO()
+    csv.field_size_limit(max(csv.field_size_limit(), len(commas)))
+    rows = csv.reader(io.StringIO(commas, newline=""))
+    csv.writer(tabs, delimiter="\t", lineterminator="\n").writerows(rows)
+    return tabs.getvalue()
 
 
 @contextmanager

@@ -126,3 +126,10 @@ def test_regions_read_a_file_as_prediction_does():
     tree = saved("a,b,y\n" + "1,2,2K\n3,4,4K\n" * 3)
     tree.plot_regions("train.csv", "a", "b").save("regions.svg")
     assert "4K" in Path("regions.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("memory", [None, 10_000])
+def test_blank_rows_hide_no_totals(memory):
+    with pytest.raises(ig.InputError, match="line 4 holds totals"):
+        new = written("id,x,c\nr,1,a\ns,8,b\nTotal,9,\n" + ",,\n" * 3000)
+        saved(amounts(1, 8)).predict(new, memory=memory)

@@ -131,7 +131,7 @@ class InferredTable:
     def _survey_file(self, index: int) -> None:
         content, grid = self._files[index]
         with blaming(content.name):
-            block = None
+            last = None
             for block in self._tidy_blocks(index):
                 if self._options.skip is None:
                     check_one_header(block, grid.layout)
@@ -140,9 +140,9 @@ class InferredTable:
                     self._kept.append(cells)
                 self.rows += cells.height
                 announce(f"Reading: {self.rows:,} rows")
-            if block is not None:
-                last = ["" if cell is None else str(cell) for cell in block.cells.row(-1)]
-                check_not_totals(Row(int(block.lines[-1]), last), grid.layout)
+                last = _last_filled_row(block) or last
+            if last is not None:
+                check_not_totals(last, grid.layout)
 
     def _decide(self) -> dict[str, kinds.Kind]:
         options = self._options
@@ -162,3 +162,14 @@ class InferredTable:
             by_name(options.trained, names),
         )
         return kinds.decide_all({name: findings[name] for name in names}, context)
+
+
+def _last_filled_row(block: Block) -> Row | None:
+    at = -1
+    if all(cell is None for cell in block.cells.row(at)):
+        filled = block.cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+        if not filled.any():
+            return None
+        at = filled.arg_true()[-1]
+    cells = ["" if cell is None else str(cell) for cell in block.cells.row(at)]
+    return Row(int(block.lines[at]), cells)

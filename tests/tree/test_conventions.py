@@ -133,3 +133,21 @@ def test_blank_rows_hide_no_totals(memory):
     with pytest.raises(ig.InputError, match="line 4 holds totals"):
         new = written("id,x,c\nr,1,a\ns,8,b\nTotal,9,\n" + ",,\n" * 3000)
         saved(amounts(1, 8)).predict(new, memory=memory)
+
+
+@pytest.mark.parametrize(
+    ("header", "new", "classes"),
+    [
+        ("x,z,y\n", "1,\n8,\n", "pq"),
+        ("x,z,y\n", ",8\n,8\n", "pp"),
+        ("x,z,y\n", "1,\n8,1\n8,1\n", "pqq"),
+        ("x,z,y\n", ",1,1,\n,8,1,\n", "pq"),
+        ("", "1,\n8,\n", "pq"),
+        ("", "1,,p\n8,,q\n", "pq"),
+    ],
+)
+def test_an_empty_column_keeps_its_place_without_a_header(header, new, classes, command):
+    written(header + "1,1,p\n2,1,p\n3,1,p\n8,1,q\n9,1,q\n", "train.csv")
+    command("tree", "train.csv", "--save", "m.json", *([] if header else ["--no-header"]))
+    out = command("predict", "m.json", written(new), "--no-header")[1]
+    assert out.split() == ["prediction", *classes]

@@ -39,7 +39,7 @@ def find_layout(
         start = first_merged_row(rows, start, tall) if options.header else start
     notes = [f"the table starts at line {rows[start].line}"] if start else []
     if not options.header:
-        return _without_header(rows[start:], notes)
+        return _without_header(rows[start:], options.orders, notes)
 
     top, below, last_line = joined_header(rows[start:], options, tall)
     if last_line > top.line:
@@ -70,10 +70,14 @@ def find_layout(
     return Layout(names, {name for cell, name in pairs if not cell}, below, last_line + 1, notes)
 
 
-def _without_header(rows: list[Row], notes: list[str]) -> Layout:
-    margin = min(row.filled[0] for row in rows)
-    names = unique_names([""] * len(rows[0].cells), margin, keep_first=False)
-    return Layout(names, set(names), rows, rows[0].line, notes)
+def _without_header(rows: list[Row], orders: Sequence[Sequence[str]], notes: list[str]) -> Layout:
+    """A model counts on its columns, in one of these `orders`, even if they are empty."""
+    width = len(rows[0].cells)
+    is_whole = width in map(len, orders)
+    margin = 0 if is_whole else min(row.filled[0] for row in rows)
+    names = unique_names([""] * width, margin, keep_first=False)
+    needed = set(names) if is_whole else {name for order in orders for name in order}
+    return Layout(names, set(names) - needed, rows, rows[0].line, notes)
 
 
 def _is_caption(row: Row) -> bool:

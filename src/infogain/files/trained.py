@@ -19,7 +19,9 @@ def by_position(options: ReadOptions, layout: Layout) -> ReadOptions:
     if options.header or not options.orders or set(options.orders[-1]) <= set(layout.names):
         return options
     filled = {at for row in layout.head for at in row.filled}
-    names = [name for at, name in enumerate(layout.names) if at in filled]
+    names = [
+        name for at, name in enumerate(layout.names) if at in filled or name not in layout.unnamed
+    ]
     order = next((order for order in options.orders if len(order) == len(names)), ())
     new = dict(zip(order, names, strict=False))
 

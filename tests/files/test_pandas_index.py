@@ -46,3 +46,13 @@ def test_a_named_index_can_be_asked_for(tmp_path):
 def test_an_unnamed_index_is_known_without_metadata():
     frame = pl.from_arrow(pa.Table.from_pandas(SHUFFLED))
     assert [score.feature for score in ig.rank(frame)] == ["x"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--memory", "10KB"], ["--keep", "customer"]])
+def test_predictions_carry_a_named_index(flags, command, tmp_path):
+    frame = pd.concat([INDEXED["named"]] * 20)
+    frame.to_parquet(path := tmp_path / "table.parquet")
+    ig.grow(path).save(model := tmp_path / "model.json")
+    out = command("predict", model, path, *flags)[1].split()
+    assert out[0] == "customer,prediction"
+    assert [line.split(",")[0] for line in out[1:]] == list(map(str, frame.index))

@@ -15,7 +15,7 @@ from infogain.cli.options import File, Flag, Lang, Threads, split_names
 from infogain.cli.output import note, showing_progress
 from infogain.cli.reading import Reading
 from infogain.data.categories import UnseenValuesWarning
-from infogain.files import BlockReader, Source, read_source, source_paths
+from infogain.files import BlockReader, FileTable, Source, read_source, source_paths
 from infogain.files.writing import write_table
 from infogain.render.catalogue import Catalogue
 from infogain.render.summaries import listing
@@ -64,8 +64,10 @@ def predict(
             yield frame
 
     with showing_progress():
-        blocks, notes = _read(job.source, Memory.of(memory), printing=output is None)
-    note(*notes)
+        blocks, table = _read(job.source, Memory.of(memory), printing=output is None)
+    job = replace(job, index=table.index)
+    # The one note on an indexed file is about choosing features, which is long done.
+    note(*(() if table.index else table.notes))
     # Rows that are printed show their own progress.
     with showing_progress("Predicting") if output else nullcontext():
         write_table(predicted(blocks), output, [model, *source_paths(source)])
@@ -74,14 +76,14 @@ def predict(
 
 def _read(
     source: Source, memory: Memory, *, printing: bool
-) -> tuple[Iterable[pl.DataFrame], tuple[str, ...]]:
+) -> tuple[Iterable[pl.DataFrame], BlockReader | FileTable]:
     if memory.streams(source, TO_RANK):
         reader = BlockReader(source, memory.block_bytes)
         if printing:  # What is printed cannot be taken back.
             reader.check()
-        return announced(reader, "Predicting"), reader.notes
+        return announced(reader, "Predicting"), reader
     table = read_source(source)
-    return [table.frame], table.notes
+    return [table.frame], table
 
 
 def _report(tally: Tally, lang: str | None) -> None:

@@ -39,6 +39,7 @@ class PredictionJob:
     keep: Sequence[str] = ()
     probabilities: bool = False
     threads: int | None = None
+    index: Sequence[str] = ()  # the columns that the file stores as a pandas index
 
     @property
     def source(self) -> Source:
@@ -74,7 +75,7 @@ class PredictionJob:
 
     def _copied(self, names: Sequence[str]) -> list[str]:
         header = Header(names, any_case=True)
-        identifiers = sorted(match_names(self._identifiers, names), key=names.index)
+        identifiers = sorted(match_names([*self._identifiers, *self.index], names), key=names.index)
         return [*identifiers, *(find_name(name, header) for name in self.keep)]
 
     def _tally(self, table: Table, places: Array) -> Tally:

@@ -94,7 +94,7 @@ def test_options_are_remembered_and_win(command):
 )
 def test_another_unit_is_refused(low, high, new, command):
     tree = saved(amounts(low, high))
-    with pytest.raises(ig.InputError, match=r"new\.csv: column 'x' .* --ignore-units"):
+    with pytest.raises(ig.InputError, match=r"new\.csv: column 'x' .*--ignore-units"):
         tree.predict(written(f"x\n{new}\n"))
     assert len(tree.predict(ig.read("new.csv"))) == 1
     assert command("predict", "m.json", "new.csv", "--ignore-units")[0] == 0
@@ -130,8 +130,8 @@ def test_regions_read_a_file_as_prediction_does():
 
 @pytest.mark.parametrize("memory", [None, 10_000])
 def test_blank_rows_hide_no_totals(memory):
+    new = written("id,x,c\nr,1,a\ns,8,b\nTotal,9,\n" + ",,\n" * 3000)
     with pytest.raises(ig.InputError, match="line 4 holds totals"):
-        new = written("id,x,c\nr,1,a\ns,8,b\nTotal,9,\n" + ",,\n" * 3000)
         saved(amounts(1, 8)).predict(new, memory=memory)
 
 
@@ -151,3 +151,23 @@ def test_an_empty_column_keeps_its_place_without_a_header(header, new, classes, 
     command("tree", "train.csv", "--save", "m.json", *([] if header else ["--no-header"]))
     out = command("predict", "m.json", written(new), "--no-header")[1]
     assert out.split() == ["prediction", *classes]
+
+
+def formatted(number_format):
+    frame = pl.DataFrame({"x": [0.05, 0.55], "y": ["p", "q"]})
+    frame.write_excel("book.xlsx", column_formats={"x": number_format})
+    return "book.xlsx"
+
+
+@pytest.mark.parametrize("number_format", ["0%", "0.0%;[Red]-0.0%"])
+@pytest.mark.parametrize("cells", [("5%", "55%"), (0.05, 0.55)])
+def test_percent_cells_match_both_spellings(cells, number_format):
+    assert saved(amounts(*cells)).predict(formatted(number_format)).tolist() == ["p", "q"]
+    assert ig.grow("book.xlsx").predict("train.csv").tolist() == ["p", "q"]
+
+
+@pytest.mark.parametrize("number_format", ["0.00", '0.00"%"'])
+def test_validation_in_another_unit(number_format, command):
+    job = ("tree", written(amounts("5%", "55%")), "--validation", formatted(number_format))
+    assert "(--ignore-units)" in command(*job)[2]
+    assert command(*job, "--ignore-units")[0] == 0

@@ -71,6 +71,7 @@ def tree(
     regions: list[str] | None = None,
     notation: Notation = "zhou",
     hide_rows: Flag = False,
+    ignore_units: Flag = False,
     digits: Digits = 3,
     lang: Lang = None,
     threads: Threads = None,
@@ -90,13 +91,15 @@ def tree(
         regions: Draw the decision regions on these two numeric columns, as A,B. The tree is grown
             on them, unless --features says otherwise.
         hide_rows: Leave row numbers and sorted values out of --explain.
+        ignore_units: Take the numbers of --validation as they are, although their unit differs.
     """
     chosen = _pick_format(format, output, explain)
     plane = _plane(split_names(regions), depth, chosen)
     if plane and columns.features is None:
         columns = replace(columns, features=regions)
     source = reading.source(file, lang)
-    validation = None if growing.validation is None else reading.source(growing.validation, lang)
+    held_out = replace(source.options, ignore_units=ignore_units)
+    validation = None if growing.validation is None else Source(growing.validation, held_out)
     sources = [source, validation] if validation else [source]
     inputs = [path for each in sources for path in source_paths(each)]
     if save and output and save.resolve() == output.resolve():

@@ -159,6 +159,7 @@ class InferredTable:
             separators,
             {mark for found in findings.values() for mark in kinds.proven_marks(found, separators)},
             {name for _, grid in self._files for name in grid.layout.timed},
+            {name for _, grid in self._files for name in grid.layout.percent},
             by_name(options.trained, names),
         )
         return kinds.decide_all({name: findings[name] for name in names}, context)

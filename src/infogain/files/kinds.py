@@ -48,6 +48,8 @@ class Context:
     """Each decimal mark that some column proves, after the separator of the file."""
     timed: set[str]
     """The columns whose cells a workbook formats as times."""
+    percent: set[str]
+    """And those that it formats as percentages."""
     trained: Mapping[str, Convention]
 
     def error(self, sighting: Sighting, name: str, problem: str) -> InputError:
@@ -228,7 +230,7 @@ def _number_kind(name: str, found: Findings, context: Context) -> Kind:
         decorated, percent = bool(counts["decorated"]), bool(counts["percent"])
         return numbers.parse_numbers(cells, dtype, mark, decorated=decorated, percent=percent)
 
-    kind = Kind(dtype, parse, convention=_number_convention(found, mark, context))
+    kind = Kind(dtype, parse, convention=_number_convention(name, found, mark, context))
     if counts["percent"]:
         return replace(kind, note="percentages as fractions")
     if counts[",?" if mark == "." else ".?"]:
@@ -238,10 +240,14 @@ def _number_kind(name: str, found: Findings, context: Context) -> Kind:
     return replace(kind, note="marks such as NA read as missing" if counts["marker"] else None)
 
 
-def _number_convention(found: Findings, mark: str, context: Context) -> Convention | None:
+def _number_convention(
+    name: str, found: Findings, mark: str, context: Context
+) -> Convention | None:
     if not found.numbers:
         return None
-    unit = "%" if found.counts["percent"] else _units(found)[0] or ""
+    # A cell that holds 0.05 and shows 5% matches either spelling.
+    bare = None if name in context.percent else ""
+    unit = "%" if found.counts["percent"] else _units(found)[0] or bare
     marks = {mark}
     if not (context.options.decimal or any(found.counts[f] for f in (".", ",", ".?", ",?"))):
         marks = {proven for _, proven in context.proven_marks}

@@ -52,6 +52,8 @@ class Layout:
     notes: list[str]
     timed: frozenset[str] = frozenset()
     """Columns that a workbook formats as times of day or durations."""
+    percent: frozenset[str] = frozenset()
+    """Columns that a workbook formats as percentages."""
 
 
 class Grid(Protocol):

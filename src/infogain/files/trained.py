@@ -49,7 +49,7 @@ def check_units(found: Mapping[str, Convention], options: ReadOptions) -> None:
                 f"column {name!r} has numbers {_described(unit)}, but training had them "
                 f"{_described(usual.unit)}; write them as in training or, if the scale is the same"
                 f"{' (5% is 0.05)' * ('%' in (unit, usual.unit))}, pass ig.read(path) "
-                "(predict --ignore-units)"
+                "(--ignore-units)"
             )
 
 

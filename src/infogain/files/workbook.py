@@ -18,7 +18,7 @@ from infogain.files.durations import clock_text
 from infogain.files.header import find_layout
 from infogain.files.layout import HEAD_ROWS, PADDING, TYPED, Block, Row, Span, listed
 from infogain.files.source import ReadOptions
-from infogain.files.xlsx import scan_archive, sheet_file
+from infogain.files.xlsx import percent_columns, scan_archive, sheet_file
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # As text, the reader gives a time or a duration as that long after the calendar's start.
@@ -44,6 +44,7 @@ class Worksheet:
             name, self._cells, notes = _load_sheet(data, options.sheet)
             timed = _rewrite_times(self._cells, data, name)
             spans = merged.get(sheet_file(data, name), []) if any(merged.values()) else []
+            percent = percent_columns(data, name) if merged else {}
         except InputError:
             raise
         except (
@@ -62,7 +63,10 @@ class Worksheet:
         head = self._head_rows(options.skip or 0)
         tall = [span for span in spans if head and span[1] < head[-1].line]
         layout = find_layout(head, options, tall=tall)
-        self.layout = replace(layout, timed=frozenset(layout.names[at] for at in timed))
+        shares = (n for at, n in enumerate(layout.names) if percent.get(at, 0) >= layout.first_line)
+        self.layout = replace(
+            layout, timed=frozenset(layout.names[at] for at in timed), percent=frozenset(shares)
+        )
         if spans := [span for span in spans if span[1] >= self.layout.first_line]:
             self._cells = _filled_down(self._cells, spans)
             notes.append("merged cells count for each of their rows")

@@ -14,6 +14,7 @@ from infogain.files.content import check_expansion
 from infogain.files.layout import Span
 
 _BYTES_PER_CELL = 32
+_STYLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]{0,40} s="([0-9]{1,9})"[^<>/]*>')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]{1,3}([0-9]{1,9})"')
 
 
@@ -57,6 +58,33 @@ def sheet_file(data: bytes, name: str) -> str:
     sheet = {sheet.get("name"): sheet for sheet in book.iterfind("{*}sheets/*")}[name]
     [link] = (value for key, value in sheet.items() if key.endswith("}id"))
     return PurePosixPath({each.get("Id"): each.get("Target", "") for each in links}[link]).name
+
+
+def percent_columns(data: bytes, sheet: str) -> dict[int, int]:
+    """By column position, the last of the early lines that shows a number as a percentage."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if not (styles := _percent_styles(archive)):
+            return {}
+        ending = f"worksheets/{sheet_file(data, sheet)}"
+        path = next((name for name in archive.namelist() if name.endswith(ending)), ending)
+        with archive.open(path) as file:
+            cells = _STYLED_CELL.findall(file.read(2**22))
+    last = {letters: int(line) for letters, line, style in cells if int(style) in styles}
+    return {_column_number(letters.decode()) - 1: line for letters, line in last.items()}
+
+
+def _percent_styles(archive: zipfile.ZipFile) -> set[int]:
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    formats = {"9", "10"} | {
+        each.get("numFmtId")
+        for each in styles.iterfind("{*}numFmts/*")
+        # A quoted or escaped sign is only shown, and does not scale the number.
+        if "%" in re.sub(r'"[^"]*"|[\\_*].', "", each.get("formatCode", ""))
+    }
+    used = enumerate(styles.iterfind("{*}cellXfs/*"))
+    return {number for number, style in used if style.get("numFmtId") in formats}
 
 
 def _column_number(letters: str) -> int:

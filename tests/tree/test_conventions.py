@@ -171,3 +171,48 @@ def test_validation_in_another_unit(number_format, command):
     job = ("tree", written(amounts("5%", "55%")), "--validation", formatted(number_format))
     assert "(--ignore-units)" in command(*job)[2]
     assert command(*job, "--ignore-units")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [
+        (("1.50", "3.00"), ("1.5", "3")),
+        (("1.50", "3.00"), ("1,50", "3,00")),
+        (("1,50", "2,25"), ("1.5", "2.250")),
+        (("1,50", "3,00"), (1.5, 3)),
+        (("5%", "0.7%"), ("5.0%", "0,7 %")),
+        (("5%", "0.7%"), (0.05, 0.007)),
+        (("2K", "4K"), ("2.0K", "4.0K")),
+    ],
+)
+def test_categories_match_by_amount(known, new):
+    tree = saved("x;y\n{};p\n{};q\n".format(*known), categorical="x")
+    frame = pl.DataFrame({"x": new, "n": 1}, strict=False)
+    frame.write_excel("new.xlsx")
+    frame.write_csv("new.csv", separator=";")
+    for data in (frame, "new.xlsx", "new.csv"):
+        assert tree.predict_proba(data).tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("known", "other"),
+    [
+        (("3.1", "3.10"), "3.100"),
+        (("1.50", "3.00"), "03"),
+        (("1.20", "3.00"), "1,200"),
+        (("2K", "4K"), "2"),
+        (("5%", "10%"), "5"),
+        (("9007199254740993", "1.50"), "9007199254740992"),
+    ],
+)
+def test_codes_and_other_amounts_stay_unseen(known, other):
+    tree = ig.grow({"x": known}, ["p", "q"], algorithm="id3")
+    assert tree.predict_proba({"x": [other]}).tolist() == [[0.5, 0.5]]
+
+
+def test_classes_match_by_amount(command):
+    saved("x,y\n1,5%\n2,10%\n")
+    frame = pl.DataFrame({"x": [1, 2], "y": [0.05, 0.1]})
+    frame.write_excel("new.xlsx", column_formats={"y": "0%"})
+    for new in ("new.xlsx", written("x,y\n1,5.0%\n2,10.0%\n")):
+        assert "100.0%" in "".join(command("predict", "m.json", new)[1:])

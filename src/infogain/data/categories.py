@@ -18,6 +18,7 @@ from infogain.data.columns import CategoricalColumn, Column, NumericColumn
 from infogain.data.scales import scalar
 from infogain.errors import InputError
 from infogain.files.durations import parse_duration
+from infogain.files.labels import Amount, amounts
 from infogain.files.layout import tidy_text
 from infogain.files.numbers import MARKERS
 
@@ -28,6 +29,7 @@ _TRUTHS = dict.fromkeys(("true", "t", "yes", "y"), "true") | dict.fromkeys(
 )
 _NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf)", re.I)
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
+_DIGIT = re.compile(r"\d")
 _SAMPLE, _ROWS_WORTH_A_WARNING = 100, 20
 
 
@@ -41,8 +43,11 @@ class Categories:
 
     def codes(self, column: CategoricalColumn) -> Array:
         """Each row's place among the values, as a float: UNSEEN if it has none, NaN if missing."""
-        found = (scalar(value) for value in column.categories)
+        found = [scalar(value) for value in column.categories]
         codes = [self._exact[v] if v in self._exact else self._respelled(v) for v in found]
+        if (unseen := [at for at, code in enumerate(codes) if code == UNSEEN]) and self._by_amount:
+            for at, amount in zip(unseen, amounts([str(found[at]) for at in unseen]), strict=True):
+                codes[at] = self._by_amount.get(amount, UNSEEN)
         return np.array([*codes, np.nan]).take(column.codes)
 
     def checked_codes(self, column: Column) -> Array:
@@ -94,6 +99,14 @@ class Categories:
     @cached_property
     def _n_words(self) -> int:
         return sum(isinstance(value, str) for value in self.values)
+
+    @cached_property
+    def _by_amount(self) -> dict[Amount | None, int]:
+        """Empty unless all are amounts in text, each spelled one way: 3.1 beside 3.10 is a code."""
+        if not all(isinstance(value, str) and _DIGIT.search(value) for value in self.values):
+            return {}
+        codes = {amount: code for code, amount in enumerate(amounts(self.values.tolist()))}
+        return codes if None not in codes and len(codes) == len(self.values) else {}
 
     @cached_property
     def _by_meaning(self) -> dict[Hashable, int]:

@@ -114,7 +114,8 @@ X = {"colour": list("aabb"), "size": [1.5, 2.5, 3.5, 4.5], "y": PPQQ}
     ("call", "message"),
     [
         (lambda: ig.entropy([]), "labels is empty: it has 0 rows"),
-        (lambda: ig.entropy([None, None]), "none with a label"),
+        (lambda: ig.entropy([None, None]), "none with a label$"),
+        (lambda: ig.rank({"x": [1], "y": ["a"], "notes": [None]}), "notes is empty.*--target"),
         (lambda: ig.entropy("ppqq"), "labels must be a sequence"),
         (lambda: ig.entropy(np.zeros((2, 3))), r"labels must be one-dimensional.*\(2, 3\)"),
         (lambda: ig.entropy([[0, 1], [1, 0]]), "labels must be one-dimensional.*2 rows"),

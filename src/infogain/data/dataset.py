@@ -148,7 +148,7 @@ def label_rows(
     kept, row_weights, unlabelled = counted_rows(classes, weights)
     if kept is not None:
         classes = classes.take(kept)
-    check_counted(target.name, len(target), unlabelled, len(classes))
+    check_counted(target.name, len(target), unlabelled, len(classes), for_table=for_table)
     if weights is not None:
         row_weights = _as_counts(row_weights)
 
@@ -184,9 +184,12 @@ def counted_rows(target: Column, weights: Column | None) -> tuple[Array | None, 
     return kept, row_weights if weights is None else row_weights[kept], unlabelled
 
 
-def check_counted(target: str, n_rows: int, unlabelled: int, n_counted: int) -> None:
+def check_counted(
+    target: str, n_rows: int, unlabelled: int, n_counted: int, *, for_table: bool = True
+) -> None:
     if unlabelled == n_rows:
-        raise InputError(f"{target} is empty: it has {n_rows} rows, none with a label")
+        advice = "; name the class's column in target= (--target)" if for_table else ""
+        raise InputError(f"{target} is empty: it has {n_rows} rows, none with a label{advice}")
     if not n_counted:
         raise InputError("weights are zero for every row that has a label")
 

@@ -80,8 +80,11 @@ class TestWithoutAClient:
         data = as_dask(frame)
         assert_same_ranking(ig.rank(data, data["y"]), ig.rank(frame))
         assert_same_ranking(ig.rank(data.drop(columns="y"), data["y"]), ig.rank(frame))
+        whole = data.compute()
+        expected = ig.rank(whole.assign(target=whole["y"] == "p"), "target")
+        assert_same_ranking(ig.rank(data, data["y"] == "p"), expected)
         with pytest.raises(ig.InputError, match="make target a column"):
-            ig.rank(data, data["y"] == "p")
+            ig.rank(data, (data["y"] == "p").repartition(npartitions=1))
 
     def test_what_needs_all_rows_gets_them_if_they_fit(self):
         frame = untidy(0, 500)
